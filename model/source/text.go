@@ -1,0 +1,76 @@
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits on any one input.
+const (
+	MaxLine  = 16 << 20
+	MaxBytes = 8 << 30
+)
+
+// Text returns r as UTF-8, unpacked if it is gzipped. A byte-order mark decides
+// the encoding; without one it is the named encoding, or UTF-8 if that is empty.
+func Text(r io.Reader, name, encodingName string) (io.Reader, error) {
+	decoder := encoding.UTF8Validator
+	if encodingName != "" {
+		named, err := htmlindex.Get(encodingName)
+		if err != nil {
+			return nil, fmt.Errorf("unknown encoding %q; use a name such as windows-1252, shift_jis or utf-16le", encodingName)
+		}
+		decoder = named.NewDecoder()
+	}
+	buffered := bufio.NewReaderSize(r, 256<<10)
+	r = buffered
+	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		unpacked, err := gzip.NewReader(buffered)
+		if err != nil {
+			return nil, Errorf(name, 0, "the gzip file is damaged (%v); compress or download it again", err)
+		}
+		r = unpacked
+	}
+	return &limited{r: transform.NewReader(r, unicode.BOMOverride(decoder)), name: name, line: 1}, nil
+}
+
+// limited enforces the limits, and gives read errors their file and line.
+type limited struct {
+	r          io.Reader
+	name       string
+	line       int
+	lineLength int
+	total      int64
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p)
+	l.total += int64(n)
+	l.lineLength += n
+	if last := bytes.LastIndexAny(p[:n], "\r\n"); last >= 0 {
+		l.line += bytes.Count(p[:n], []byte{'\n'})
+		l.lineLength = n - last - 1
+	}
+	switch {
+	case l.lineLength > MaxLine:
+		return 0, Errorf(l.name, l.line, "the line is longer than the limit of 16 MiB; check that this is a text file")
+	case l.total > MaxBytes:
+		return 0, Errorf(l.name, 0, "the text is longer than the limit of 8 GiB; split the file")
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return 0, Errorf(l.name, l.line, "the text is not UTF-8; save it as UTF-8, or name its encoding, as in --encoding windows-1252")
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum):
+		return 0, Errorf(l.name, l.line, "the gzip file is cut short or damaged; compress or download it again")
+	case err != nil && !errors.Is(err, io.EOF):
+		return 0, fmt.Errorf("%s: %w", l.name, err)
+	}
+	return n, err
+}

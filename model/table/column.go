@@ -1,0 +1,150 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// Column is one column of a Table. The zero Column stands for an absent one,
+// all of whose cells are empty.
+type Column struct {
+	Name  string
+	table *Table
+	index int
+}
+
+// Exists reports whether the table has this column.
+func (c Column) Exists() bool { return c.table != nil }
+
+// Len returns the number of rows.
+func (c Column) Len() int { return c.table.Len() }
+
+// Text returns a cell, trimmed.
+func (c Column) Text(row int) string {
+	if c.table == nil {
+		return ""
+	}
+	i := row*len(c.table.Header) + c.index
+	return c.table.text[c.table.offsets[i]:c.table.offsets[i+1]]
+}
+
+// Missing reports whether a cell holds no value.
+func (c Column) Missing(row int) bool { return IsMissing(c.Text(row)) }
+
+// IsMissing reports whether a cell's text means "no value". None and 0 do not.
+func IsMissing(cell string) bool { return cell == "" || cell == "NA" || cell == "?" }
+
+// Errorf returns an error located at a cell.
+func (c Column) Errorf(row int, format string, args ...any) error {
+	return c.table.Errorf(row, "column %q: %s", c.Name, fmt.Sprintf(format, args...))
+}
+
+// Complete returns an error at the first cell that holds no value.
+func (c Column) Complete() error {
+	for row := range c.Len() {
+		if c.Missing(row) {
+			return c.Errorf(row, "the value is missing; fill it in or remove the row")
+		}
+	}
+	return nil
+}
+
+// Factor is a column of labels, each row coded by its position in Levels.
+type Factor struct {
+	Levels []string
+	Codes  []int32 // -1 where the value is missing
+}
+
+// Keys codes a column of identifiers exactly as written, in order of first
+// appearance. An identifier may be "NA"; only an empty cell is missing.
+func (c Column) Keys() Factor {
+	return c.code(func(cell string) bool { return cell == "" })
+}
+
+func (c Column) code(missing func(string) bool) Factor {
+	f := Factor{Codes: make([]int32, c.Len())}
+	codes := map[string]int32{}
+	previous, code := "", int32(-1)
+	for row := range f.Codes {
+		if cell := c.Text(row); cell != previous { // sorted files repeat the row above
+			var seen bool
+			if code, seen = codes[cell]; !seen {
+				code = -1
+				if !missing(cell) {
+					code = int32(len(f.Levels))
+					f.Levels = append(f.Levels, cell)
+				}
+				codes[cell] = code
+			}
+			previous = cell
+		}
+		f.Codes[row] = code
+	}
+	return f
+}
+
+// Factor codes a column of conditions or states. Numeric levels sort by value
+// and others by first appearance. Two spellings of what looks like one label,
+// such as "Ctrl" and "ctrl" or "1" and "1.0", are an error.
+func (c Column) Factor() (Factor, error) {
+	f := c.code(IsMissing)
+	values, numeric := levelValues(f.Levels)
+	spellings := make(map[string]int, len(f.Levels))
+	for i, level := range f.Levels {
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(level)), ".")
+		if numeric {
+			key = strconv.FormatFloat(values[i], 'g', -1, 64)
+		}
+		if first, clash := spellings[key]; clash {
+			return Factor{}, c.Errorf(f.FirstRow(i), "%q and %q (line %d) look like one label spelled two ways; spell them alike, or rename one if they differ",
+				source.Short(level), source.Short(f.Levels[first]), c.table.Line(f.FirstRow(first)))
+		}
+		spellings[key] = i
+	}
+	if numeric {
+		f.sortBy(values)
+	}
+	return f, nil
+}
+
+// FirstRow returns the first row that has a level.
+func (f Factor) FirstRow(level int) int { return slices.Index(f.Codes, int32(level)) }
+
+// levelValues returns the levels as numbers, if all are numbers short enough to be exact.
+func levelValues(levels []string) ([]float64, bool) {
+	values := make([]float64, len(levels))
+	for i, level := range levels {
+		value, ok := ParseNumber(level)
+		if !ok || len(level) > 15 {
+			return nil, false
+		}
+		values[i] = value
+	}
+	return values, true
+}
+
+func (f *Factor) sortBy(values []float64) {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	levels, recoded := make([]string, len(order)), make([]int32, len(order))
+	for position, old := range order {
+		levels[position] = strings.Replace(f.Levels[old], ",", ".", 1) // the same label in every locale
+		recoded[old] = int32(position)
+	}
+	for row, code := range f.Codes {
+		if code >= 0 {
+			f.Codes[row] = recoded[code]
+		}
+	}
+	f.Levels = levels
+}

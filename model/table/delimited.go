@@ -1,0 +1,97 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"unicode/utf8"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// Read reads delimited text, which must be UTF-8 (see source.Text).
+func Read(r io.Reader, name string, options Options) (*Table, error) {
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	if at := bytes.IndexByte(data, 0); at >= 0 {
+		return nil, source.Errorf(name, 1+bytes.Count(data[:at], []byte{'\n'}), "a NUL byte is not text; save the table as CSV or .xlsx, or give --encoding utf-16le if it is UTF-16")
+	}
+	if firstLine, _, _ := bytes.Cut(data, []byte{'\n'}); bytes.Contains(bytes.TrimRight(firstLine, "\r"), []byte{'\r'}) {
+		data = bytes.ReplaceAll(data, []byte{'\r'}, []byte{'\n'}) // Excel's "CSV (Macintosh)"
+	}
+	delimiter, data := findDelimiter(data)
+	t, err := split(data, delimiter, false, name, options)
+	if errors.Is(err, csv.ErrBareQuote) {
+		// Typed text holds inch marks and quotations. Strict quoting comes
+		// first because only it notices a quote that is never closed.
+		t, err = split(data, delimiter, true, name, options)
+	}
+	if parseError, ok := errors.AsType[*csv.ParseError](err); ok {
+		return nil, source.Errorf(name, parseError.StartLine, `a quoted cell is not closed where it should be; close it, and write a quote inside it as ""`)
+	}
+	return t, err
+}
+
+func split(data []byte, delimiter rune, lazyQuotes bool, name string, options Options) (*Table, error) {
+	reader := newReader(data, delimiter, lazyQuotes)
+	b := builder{table: Table{Name: name, decimal: options.Decimal}, sizeHint: len(data), rowsHint: bytes.Count(data, []byte{'\n'})}
+	return b.build(func() (record, error) {
+		cells, err := reader.Read()
+		if err != nil {
+			return record{}, err
+		}
+		line, _ := reader.FieldPos(0)
+		return record{cells, line}, nil
+	})
+}
+
+func newReader(data []byte, delimiter rune, lazyQuotes bool) *csv.Reader {
+	reader := csv.NewReader(bytes.NewReader(data))
+	reader.Comma, reader.LazyQuotes = delimiter, lazyQuotes
+	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
+	reader.TrimLeadingSpace = delimiter != '\t' && delimiter != ' '
+	return reader
+}
+
+// findDelimiter takes the delimiter from a "sep=" line, which it blanks, or
+// else chooses the one that gives most of the opening rows one width.
+func findDelimiter(data []byte) (rune, []byte) {
+	firstLine, _, _ := bytes.Cut(data, []byte{'\n'})
+	if declared, ok := bytes.CutPrefix(bytes.Trim(firstLine, "\"\r"), []byte("sep=")); ok && len(declared) > 0 {
+		delimiter, _ := utf8.DecodeRune(declared)
+		return delimiter, data[len(firstLine):]
+	}
+	best, bestAgreement := ',', 0
+	for _, delimiter := range "\t;," {
+		reader := newReader(data[:min(len(data), 1<<20)], delimiter, true)
+		var widths []int
+		for range sampleRows {
+			cells, err := reader.Read()
+			if err != nil {
+				break
+			}
+			if len(cells) > 1 {
+				widths = append(widths, len(cells))
+			}
+		}
+		if _, agreement := mode(widths); agreement > bestAgreement {
+			best, bestAgreement = delimiter, agreement
+		}
+	}
+	return best, data
+}
+
+// mode returns the commonest value, the larger of a tie, and how often it occurs.
+func mode(values []int) (value, count int) {
+	counts := map[int]int{}
+	for _, v := range values {
+		counts[v]++
+		if counts[v] > count || counts[v] == count && v > value {
+			value, count = v, counts[v]
+		}
+	}
+	return value, count
+}

@@ -1,0 +1,127 @@
+// Package table is the one reader of tables: delimited text as spreadsheets and
+// survey tools save it, and Excel workbooks. It never drops or coerces a value
+// in silence: what it skips is in Notes, and what it cannot read is an error
+// with file, line and column.
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// Options settle what a file leaves ambiguous.
+type Options struct {
+	Decimal string // "point" or "comma"; empty to tell from the file
+	Sheet   string // of a workbook; may be empty if only one sheet has cells
+}
+
+// Table is a header and rows of text cells. It is immutable, so it can be shared.
+type Table struct {
+	Name   string   // the file, for messages
+	Header []string // as written, trimmed
+	Notes  []string // what the reader skipped
+
+	headerLine int
+	decimal    string
+	text       string // all cells end to end, row by row: a million rows cost the collector nothing
+	offsets    []int  // cell i is text[offsets[i]:offsets[i+1]]
+	lines      []int
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.lines) }
+
+// Line returns the line of the file on which a row starts.
+func (t *Table) Line(row int) int { return t.lines[row] }
+
+// Errorf returns an error located at a row.
+func (t *Table) Errorf(row int, format string, args ...any) error {
+	return source.Errorf(t.Name, t.lines[row], format, args...)
+}
+
+// Columns returns every column that has a name, in order.
+func (t *Table) Columns() []Column {
+	var columns []Column
+	for i, name := range t.Header {
+		if name != "" {
+			columns = append(columns, Column{Name: name, table: t, index: i})
+		}
+	}
+	return columns
+}
+
+// Names returns the names of Columns.
+func (t *Table) Names() []string {
+	return slices.DeleteFunc(slices.Clone(t.Header), func(name string) bool { return name == "" })
+}
+
+// Has reports whether Column would find any of the names.
+func (t *Table) Has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return len(t.matching(name)) > 0 })
+}
+
+// Column returns the column with the first of the names that the table has.
+// Case, spaces, hyphens and underscores count only where they tell two apart.
+func (t *Table) Column(names ...string) (Column, error) {
+	for _, name := range names {
+		switch found := t.matching(name); len(found) {
+		case 0:
+		case 1:
+			return Column{Name: t.Header[found[0]], table: t, index: found[0]}, nil
+		default:
+			return Column{}, source.Errorf(t.Name, t.headerLine, "columns %d and %d are both named %q; rename one", found[0]+1, found[1]+1, name)
+		}
+	}
+	return Column{}, source.Errorf(t.Name, t.headerLine, "there is no column %q; %s", names[0], source.Suggest(names[0], t.Names()))
+}
+
+// Pick returns the column that the user chose or, if chosen is empty, the first
+// of the usual names. The flag is named in the remedy when there is none.
+func (t *Table) Pick(chosen, flag string, usual ...string) (Column, error) {
+	switch {
+	case chosen != "":
+		return t.Column(chosen)
+	case t.Has(usual...):
+		return t.Column(usual...)
+	}
+	return Column{}, source.Errorf(t.Name, t.headerLine, "there is no column %q; add it, or choose one with --%s from %s", usual[0], flag, source.List(t.Names()))
+}
+
+// PickOptional is Pick for a column that may be absent, which Exists then tells.
+func (t *Table) PickOptional(chosen string, usual ...string) (Column, error) {
+	if chosen == "" && !t.Has(usual...) {
+		return Column{}, nil
+	}
+	return t.Pick(chosen, "", usual...)
+}
+
+func (t *Table) matching(name string) []int {
+	var exact, loose []int
+	folded := Fold(name)
+	for i, header := range t.Header {
+		switch {
+		case header == "":
+		case header == name:
+			exact = append(exact, i)
+		case Fold(header) == folded:
+			loose = append(loose, i)
+		}
+	}
+	if len(exact) > 0 {
+		return exact
+	}
+	return loose
+}
+
+// Fold reduces a column's name to what is compared: "User ID", "userId" and
+// "user_id" are the same name.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(clean(name)))
+}
