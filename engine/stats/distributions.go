@@ -1,0 +1,57 @@
+// Package stats holds the distributions, estimates and tests that the other
+// engines share. An undefined result is NaN, never a panic.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// NormalTail returns P(Z > z) for a standard normal Z, accurate far into the tail.
+func NormalTail(z float64) float64 { return 0.5 * math.Erfc(z/math.Sqrt2) }
+
+// NormalCritical returns the z with NormalTail(z) = tail, for a tail between 0 and 1.
+func NormalCritical(tail float64) float64 { return -mathext.NormalQuantile(tail) }
+
+// ChiSquaredTail returns P(X > x) for a chi-squared X.
+func ChiSquaredTail(x, df float64) float64 {
+	switch {
+	case math.IsNaN(x) || !(df > 0):
+		return math.NaN()
+	case math.IsInf(x, 1):
+		return 0
+	}
+	return mathext.GammaIncRegComp(df/2, max(x, 0)/2)
+}
+
+// FTail returns P(F > f): the p-value of an F test. It takes the tail directly,
+// as I_y(df2/2, df1/2) with y = df2 / (df1 f + df2), so small values keep their digits.
+func FTail(f, df1, df2 float64) float64 {
+	if math.IsNaN(f) || !(df1 > 0 && df2 > 0) {
+		return math.NaN()
+	}
+	return betaTail(df1*max(f, 0)/df2, df1/2, df2/2)
+}
+
+// betaTail returns P(B/(1-B) > odds) for B ~ Beta(a, b).
+func betaTail(odds, a, b float64) float64 {
+	if odds*b < a { // below the mean the tail is large, and odds/(1+odds) is the more exact argument
+		return 1 - mathext.RegIncBeta(a, b, odds/(1+odds))
+	}
+	return mathext.RegIncBeta(b, a, 1/(1+odds))
+}
+
+// FCritical returns the f with FTail(f) = alpha.
+func FCritical(alpha, df1, df2 float64) float64 {
+	if !(alpha > 0 && alpha < 1 && df1 > 0 && df2 > 0) {
+		return math.NaN()
+	}
+	return SolveRising(func(f float64) float64 { return math.Log(alpha / max(FTail(f, df1, df2), 1e-300)) }, 2)
+}
+
+// TwoSidedT returns P(|T| > |t|): the p-value of a t test.
+func TwoSidedT(t, df float64) float64 { return FTail(t*t, 1, df) }
+
+// TCritical returns the t with TwoSidedT(t) = alpha.
+func TCritical(alpha, df float64) float64 { return math.Sqrt(FCritical(alpha, 1, df)) }

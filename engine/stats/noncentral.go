@@ -1,0 +1,53 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// NoncentralFTail returns P(F > f) for an F with the given noncentrality: the
+// power of an F test whose critical value is f.
+func NoncentralFTail(f, df1, df2, noncentrality float64) float64 {
+	if !(f >= 0 && df1 > 0 && df2 > 0 && noncentrality >= 0) {
+		return math.NaN()
+	}
+	return poissonMixture(df1*f/df2, df1/2, df2/2, noncentrality/2, 0)
+}
+
+// NoncentralTTail returns P(T > t), for t >= 0 and a T with noncentrality delta.
+// T² is a noncentral F; a second series, odd in delta, parts its two tails.
+func NoncentralTTail(t, df, delta float64) float64 {
+	odd := math.Erf(delta/math.Sqrt2) * poissonMixture(t*t/df, 0.5, df/2, delta*delta/2, 0.5)
+	return max(0, (NoncentralFTail(t*t, 1, df, delta*delta)+odd)/2)
+}
+
+// poissonMixture returns the mean of betaTail(odds, a+k, b) over k = shift,
+// shift+1 ..., weighted by mean^k / Γ(k+1).
+//
+// It sums the terms within nine standard deviations of the mean. Only the first
+// needs an incomplete beta, since the tail at a+1 exceeds that at a by
+// x^a (1-x)^b / (a B(a, b)), where x = odds / (1+odds).
+func poissonMixture(odds, a, b, mean, shift float64) float64 {
+	const vast = 1e10 // beyond this the weights are too narrow to matter, and too many to sum
+	if mean == 0 || odds == 0 || mean > vast {
+		return betaTail(odds, a+shift+min(mean, 1e100), b)
+	}
+	reach := 9*math.Sqrt(mean) + 20
+	k := shift + max(0, math.Floor(mean-reach))
+	tail := betaTail(odds, a+k, b)
+	if tail == 1 {
+		return 1
+	}
+	x := odds / (1 + odds)
+	rise := math.Exp(-(a+k)*math.Log1p(1/odds)-b*math.Log1p(odds)-mathext.Lbeta(a+k, b)) / (a + k)
+	var sum, weights float64
+	for weight := 1.0; k < mean+reach; k++ {
+		sum += weight * tail
+		weights += weight
+		tail += rise
+		rise *= x * (a + k + b) / (a + k + 1)
+		weight *= mean / (k + 1)
+	}
+	return min(1, sum/weights)
+}

@@ -1,0 +1,96 @@
+package text
+
+import (
+	"slices"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/porter"
+)
+
+// Analysis says which words become terms.
+type Analysis struct {
+	MinLength int // in bytes, so that a short word of another script still counts
+	Digits    bool
+	Stop      map[string]bool
+	Stem      bool // with Porter's stemmer
+}
+
+// Term returns the term that a lower-case word stands for, or "" if it is dropped.
+func (a Analysis) Term(word string) string {
+	switch {
+	case len(word) < a.MinLength || a.Stop[word]:
+		return ""
+	case !a.Stem:
+		return word
+	}
+	env := snowballstem.NewEnv(word)
+	porter.Stem(env)
+	return env.Current()
+}
+
+// Dictionary numbers terms in the order it meets them.
+type Dictionary struct {
+	Analysis Analysis
+	Terms    []string
+	ids      map[string]int32 // by term
+	words    map[string]int32 // by word as written, -1 if dropped: each is analysed once
+}
+
+// NewDictionary returns an empty dictionary.
+func NewDictionary(analysis Analysis) *Dictionary {
+	return &Dictionary{Analysis: analysis, ids: map[string]int32{}, words: map[string]int32{}}
+}
+
+// Add returns the term of a word from Words, which it numbers if new, or -1 if the word is dropped.
+func (d *Dictionary) Add(word []byte) int32 {
+	id, seen := d.words[string(word)]
+	if seen {
+		return id
+	}
+	written := string(word)
+	term := d.Analysis.Term(written)
+	if id, seen = d.ids[term]; term == "" {
+		id = -1
+	} else if !seen {
+		id = int32(len(d.Terms))
+		d.Terms, d.ids[term] = append(d.Terms, term), id
+	}
+	d.words[written] = id
+	return id
+}
+
+// Find is Add without change to the dictionary, so goroutines may share it. An unknown term is -1.
+func (d *Dictionary) Find(word []byte) int32 {
+	if id, seen := d.words[string(word)]; seen {
+		return id
+	}
+	if id, seen := d.ids[d.Analysis.Term(string(word))]; seen {
+		return id
+	}
+	return -1
+}
+
+// Count returns how often each term occurs in a text, numbering new terms.
+func (d *Dictionary) Count(text string) Vector { return d.count(text, d.Add) }
+
+// CountKnown is Count for the terms already known. It does not change the dictionary.
+func (d *Dictionary) CountKnown(text string) Vector { return d.count(text, d.Find) }
+
+func (d *Dictionary) count(text string, number func([]byte) int32) Vector {
+	ids := make([]int32, 0, len(text)/8)
+	for word := range Words(text, d.Analysis.Digits) {
+		if id := number(word); id >= 0 {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	counts := Vector{Terms: ids[:0], Weights: make([]float64, 0, len(ids))}
+	for _, id := range ids {
+		if last := len(counts.Terms) - 1; last >= 0 && counts.Terms[last] == id {
+			counts.Weights[last]++
+		} else {
+			counts.Terms, counts.Weights = append(counts.Terms, id), append(counts.Weights, 1)
+		}
+	}
+	return counts
+}

@@ -1,0 +1,69 @@
+package text
+
+import "math"
+
+// Space is the TF-IDF vector space of a set of texts. A term is a word of three
+// or more letters that is no stop word and occurs in at least two of the texts.
+// Its weight is (1 + ln tf)(1 + ln N/df), and each vector has length 1, or 0 if it has no terms.
+type Space struct {
+	Terms   []string
+	IDF     []float64
+	Vectors []Vector // of the texts, in order
+
+	dictionary *Dictionary
+	kept       []int32 // each dictionary term's place in Terms, or -1
+}
+
+// NewSpace builds the space of some texts.
+func NewSpace(texts []string) *Space {
+	s := &Space{dictionary: NewDictionary(Analysis{MinLength: 3, Stop: EnglishStopWords()}), Vectors: make([]Vector, len(texts))}
+	for i, text := range texts {
+		s.Vectors[i] = s.dictionary.Count(text)
+	}
+	for term, df := range DocumentFrequencies(s.Vectors, len(s.dictionary.Terms)) {
+		place := int32(-1)
+		if df >= 2 {
+			place = int32(len(s.Terms))
+			s.Terms = append(s.Terms, s.dictionary.Terms[term])
+			s.IDF = append(s.IDF, 1+math.Log(float64(len(texts))/float64(df)))
+		}
+		s.kept = append(s.kept, place)
+	}
+	for i, counts := range s.Vectors {
+		s.Vectors[i] = s.Weigh(s.restrict(counts))
+	}
+	return s
+}
+
+// Counts returns how often each of the space's terms occurs in any text.
+func (s *Space) Counts(text string) Vector { return s.restrict(s.dictionary.CountKnown(text)) }
+
+// Find returns the place in Terms of a lower-case word, or -1.
+func (s *Space) Find(word []byte) int32 {
+	if id := s.dictionary.Find(word); id >= 0 {
+		return s.kept[id]
+	}
+	return -1
+}
+
+// Weigh turns Counts into a unit vector of weights, in place.
+func (s *Space) Weigh(counts Vector) Vector {
+	for i, term := range counts.Terms {
+		if tf := counts.Weights[i]; tf > 1 {
+			counts.Weights[i] = 1 + math.Log(tf)
+		}
+		counts.Weights[i] *= s.IDF[term]
+	}
+	Rescale(counts.Weights, 1)
+	return counts
+}
+
+func (s *Space) restrict(counts Vector) Vector {
+	kept := Vector{counts.Terms[:0], counts.Weights[:0]}
+	for i, id := range counts.Terms {
+		if place := s.kept[id]; place >= 0 {
+			kept.Terms, kept.Weights = append(kept.Terms, place), append(kept.Weights, counts.Weights[i])
+		}
+	}
+	return kept
+}
