@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/umeval/umeval/ui/job"
+)
+
+func jobCommand(spec job.Spec) *cobra.Command {
+	words := strings.Fields(spec.Name)
+	c := &cobra.Command{
+		Use:     words[len(words)-1],
+		Short:   spec.Summary,
+		Long:    spec.Summary + ".\n\n" + spec.Help,
+		Example: "  " + strings.ReplaceAll(spec.Usage, "\n", "\n  "),
+		Args:    cobra.ArbitraryArgs,
+	}
+	c.Flags().SortFlags = false
+	flags := addFieldFlags(c, (&job.Setup{Job: spec.New()}).Fields())
+	studyPath := c.Flags().String("study", "", "take settings from this study `FILE`; flags override it")
+	out := addOutputFlags(c, spec)
+	if c.Flags().Lookup("seed") == nil {
+		c.Flags().Uint64("seed", 1, "has no effect: this command draws nothing at random")
+		c.Flags().Lookup("seed").Hidden = true
+	}
+	c.RunE = func(c *cobra.Command, args []string) error {
+		if err := flags.takeArguments(args); err != nil {
+			return err
+		}
+		if err := out.check(); err != nil {
+			return err
+		}
+		w, err := workspace(*studyPath)
+		if err != nil {
+			return failed(err)
+		}
+		w.Stdin = c.InOrStdin()
+		if _, err := w.Task(spec.Name).SetAll(flags.assignments()); err != nil {
+			return err
+		}
+		return failed(runTask(c, w, w.Task(spec.Name), out))
+	}
+	return c
+}
+
+func runTask(c *cobra.Command, w *job.Workspace, t *job.Task, out *outputs) error {
+	if err := out.guard(w); err != nil {
+		return err
+	}
+	meter := newMeter(c.ErrOrStderr(), t.Spec.Name)
+	outcome, err := w.Prepare(t).Do(c.Context(), meter.show)
+	meter.clear()
+	if err != nil {
+		return err
+	}
+	if err := out.guard(w); err != nil { // the run may have opened files inside a folder
+		return err
+	}
+	return out.write(c, outcome)
+}
+
+// fieldFlag collects what the command line gives one field.
+type fieldFlag struct {
+	field  job.Field
+	values []string
+	given  bool
+}
+
+type fieldFlags []*fieldFlag
+
+// addFieldFlags gives a command a flag for each field.
+func addFieldFlags(c *cobra.Command, fields []job.Field) fieldFlags {
+	var flags fieldFlags
+	for _, f := range fields {
+		value := &fieldFlag{field: f}
+		flags = append(flags, value)
+		help := f.Help
+		choices := slices.DeleteFunc(slices.Clone(f.Choices), func(choice string) bool { return choice == "" })
+		if len(choices) > 0 {
+			help += ": " + strings.Join(choices, ", ")
+			_ = c.RegisterFlagCompletionFunc(c.Flags().VarPF(value, f.Name, f.Shorthand, help).Name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+		} else if flag := c.Flags().VarPF(value, f.Name, f.Shorthand, help); f.Kind == job.BoolKind {
+			flag.NoOptDefVal = "true"
+		}
+		if f.Positional && f.IsList() {
+			c.Use += " [" + strings.ToUpper(f.Name) + "...]"
+		} else if f.Positional {
+			c.Use += " [" + strings.ToUpper(f.Name) + "]"
+		}
+	}
+	return flags
+}
+
+func (f *fieldFlag) String() string {
+	if f.field.Kind == job.BoolKind && f.field.Text() == "false" {
+		return "" // so that help shows no default
+	}
+	return f.field.Text()
+}
+
+func (f *fieldFlag) Set(text string) error {
+	values, err := f.field.SplitArgument(text)
+	if !f.field.IsList() {
+		f.values = nil
+	}
+	f.values, f.given = append(f.values, values...), true
+	return err
+}
+
+// Type names the flag's value in the help.
+func (f *fieldFlag) Type() string {
+	name := map[job.Kind]string{
+		job.TextKind: "TEXT", job.IntKind: "N", job.FloatKind: "X", job.BoolKind: "bool", job.ChoiceKind: "NAME",
+		job.FileKind: "FILE", job.FolderKind: "DIR", job.ColumnKind: "COLUMN",
+	}[f.field.Kind]
+	if f.field.Separator == ',' {
+		return name + ",..."
+	}
+	return name
+}
+
+// takeArguments hands the arguments, in order, to the positional fields that no flag has set.
+func (flags fieldFlags) takeArguments(args []string) error {
+	for _, f := range flags {
+		for f.field.Positional && len(args) > 0 && (!f.given || f.field.IsList()) {
+			if err := f.Set(args[0]); err != nil {
+				return err
+			}
+			args = args[1:]
+		}
+	}
+	if len(args) > 0 {
+		return fmt.Errorf("%q belongs to no flag; name its flag, or quote a value that has spaces", args[0])
+	}
+	return nil
+}
+
+func (flags fieldFlags) assignments() []job.Assignment {
+	var assignments []job.Assignment
+	for _, f := range flags {
+		if f.given {
+			assignments = append(assignments, job.Assignment{Name: f.field.Name, Values: f.values})
+		}
+	}
+	return assignments
+}

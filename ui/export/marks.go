@@ -1,0 +1,111 @@
+package export
+
+import (
+	"image/color"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/umeval/umeval/ui/view"
+)
+
+// marks draws a chart's guides and series inside gonum's axes.
+type marks struct{ chart view.Chart }
+
+type placer func(x, y float64) vg.Point
+
+func (m marks) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&c)
+	at := func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }
+	for _, tick := range p.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
+		c.StrokeLine2(draw.LineStyle{Color: color.Gray{Y: 232}, Width: 0.5}, c.Min.X, toY(tick.Value), c.Max.X, toY(tick.Value))
+	}
+	label := p.X.Label.TextStyle
+	label.Font, label.Color, label.XAlign, label.YAlign = sans(8), color.Gray{Y: 90}, draw.XLeft, draw.YBottom
+	for _, g := range m.chart.Guides {
+		from, to := at(p.X.Min, g.At), at(p.X.Max, g.At)
+		if g.Vertical {
+			from, to = at(g.At, p.Y.Min), at(g.At, p.Y.Max)
+		}
+		c.StrokeLines(draw.LineStyle{Color: label.Color, Width: 0.6, Dashes: []vg.Length{2, 2}}, []vg.Point{from, to})
+		c.FillText(label, from.Add(vg.Point{X: 3, Y: 2}), view.Plain(g.Label))
+	}
+	for _, s := range m.chart.Series {
+		if s.Style == view.Line {
+			drawLine(c, s, at)
+		} else {
+			drawPoints(c, s, at, m.chart.BarWidth()/2)
+		}
+	}
+}
+
+func drawLine(c draw.Canvas, s view.Series, at placer) {
+	var line, upper, lower []vg.Point
+	for i, x := range s.X {
+		if s.Has(i) {
+			line = append(line, at(x, s.Y[i]))
+		}
+		if s.HasInterval(i) {
+			upper, lower = append(upper, at(x, s.Hi[i])), append(lower, at(x, s.Lo[i]))
+		}
+	}
+	slices.Reverse(lower)
+	c.FillPolygon(colour(s, 45), append(upper, lower...))
+	c.StrokeLines(lineStyle(s), line)
+}
+
+func drawPoints(c draw.Canvas, s view.Series, at placer, halfBar float64) {
+	whisker := draw.LineStyle{Color: colour(s, 255), Width: 1.2}
+	if s.Style == view.Bars {
+		whisker.Color = color.Gray{Y: 40}
+	}
+	for i, x := range s.X {
+		switch {
+		case !s.Has(i):
+		case s.Style == view.Bars:
+			c.FillPolygon(colour(s, 210), []vg.Point{at(x-halfBar, 0), at(x+halfBar, 0), at(x+halfBar, s.Y[i]), at(x-halfBar, s.Y[i])})
+		default:
+			c.DrawGlyphNoClip(glyphStyle(s), at(x, s.Y[i]))
+		}
+		if s.HasInterval(i) {
+			c.StrokeLines(whisker, []vg.Point{at(x, s.Lo[i]), at(x, s.Hi[i])})
+		}
+	}
+}
+
+// sample is a series as the legend shows it.
+type sample struct{ view.Series }
+
+func (s sample) Thumbnail(c *draw.Canvas) {
+	switch s.Style {
+	case view.Line:
+		c.StrokeLine2(lineStyle(s.Series), c.Min.X, c.Center().Y, c.Max.X, c.Center().Y)
+	case view.Bars:
+		c.FillPolygon(colour(s.Series, 210), []vg.Point{c.Min, {X: c.Max.X, Y: c.Min.Y}, c.Max, {X: c.Min.X, Y: c.Max.Y}})
+	default:
+		c.DrawGlyphNoClip(glyphStyle(s.Series), c.Center())
+	}
+}
+
+// lineStyle and glyphStyle vary with the colour, so that a figure survives printing in grey.
+func lineStyle(s view.Series) draw.LineStyle {
+	dashes := [][]vg.Length{nil, {6, 2}, {2, 2}, {6, 2, 1, 2}, {1, 2}}
+	return draw.LineStyle{Color: colour(s, 255), Width: 1.5, Dashes: dashes[s.Colour%len(dashes)]}
+}
+
+func glyphStyle(s view.Series) draw.GlyphStyle {
+	shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}}
+	style := draw.GlyphStyle{Color: colour(s, 255), Radius: 3.2, Shape: shapes[s.Colour%len(shapes)]}
+	if s.Style == view.Dots {
+		style.Color, style.Radius = colour(s, 120), 1.9
+	}
+	return style
+}
+
+func colour(s view.Series, opacity uint8) color.Color {
+	rgb, _ := strconv.ParseUint(view.Palette[s.Colour%len(view.Palette)].OnLight[1:], 16, 32) // the palette is constant
+	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: opacity}
+}

@@ -1,0 +1,143 @@
+package job
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+)
+
+// Kind is what a Field holds, which decides how a form edits it.
+type Kind int
+
+// The kinds of Field.
+const (
+	TextKind Kind = iota
+	IntKind
+	FloatKind
+	BoolKind
+	ChoiceKind
+	FileKind
+	FolderKind
+	ColumnKind
+)
+
+// Field is one setting, bound to a variable of a Job. Its values travel as
+// text: none when it is empty, one as a rule, several for a list.
+type Field struct {
+	Name      string
+	Help      string
+	Kind      Kind
+	Choices   []string // of a ChoiceKind
+	Of        string   // the file field whose columns a ColumnKind names
+	Separator rune     // between the values of a list when typed; 0 for a single value
+	Heading   string   // of its part of the form
+
+	Shorthand  string
+	Positional bool
+	Hidden     bool    // in the form, because other settings make it moot
+	Private    bool    // never read from or written to a study file
+	Excludes   string  // names a set of fields of which only one may be given
+	Increment  float64 // what an arrow key adds; 0 for the form's own choice
+	Min, Max   float64 // where arrow keys stop, unless equal
+
+	get func() []string
+	set func([]string) error
+}
+
+// Values returns the field's values.
+func (f Field) Values() []string { return f.get() }
+
+// IsPath reports whether the field names an input.
+func (f Field) IsPath() bool { return f.Kind == FileKind || f.Kind == FolderKind }
+
+// IsList reports whether the field can hold several values.
+func (f Field) IsList() bool { return f.Separator != 0 }
+
+// Text returns the field's values on one line, as Split reads them.
+func (f Field) Text() string {
+	values := f.get()
+	if !f.IsList() || len(values) == 0 {
+		return strings.Join(values, "")
+	}
+	var line strings.Builder
+	w := csv.NewWriter(&line)
+	w.Comma = f.Separator
+	_ = w.WriteAll([][]string{values}) // a Builder cannot fail
+	return strings.TrimSuffix(line.String(), "\n")
+}
+
+// Split turns a typed line into values. Quotes keep a separator inside one.
+func (f Field) Split(line string) ([]string, error) {
+	if line = strings.TrimSpace(line); line == "" {
+		return nil, nil
+	}
+	if !f.IsList() {
+		return []string{line}, nil
+	}
+	r := csv.NewReader(strings.NewReader(strings.ReplaceAll(line, "\n", " ")))
+	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = f.Separator, true, true
+	parts, err := r.Read()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	var values []string
+	for _, part := range parts {
+		if part = strings.TrimSpace(part); part != "" {
+			values = append(values, part)
+		}
+	}
+	return values, nil
+}
+
+// SplitArgument turns one flag's value, or one string of a study file, into
+// values. Only commas part them there; other lists repeat the flag or are arrays.
+func (f Field) SplitArgument(text string) ([]string, error) {
+	if f.Separator != ',' {
+		f.Separator = 0
+	}
+	return f.Split(text)
+}
+
+// Short gives the flag a one-letter form.
+func (f Field) Short(letter string) Field {
+	f.Shorthand = letter
+	return f
+}
+
+// Argument lets the value be given without its flag. A list takes all that remain.
+func (f Field) Argument() Field {
+	f.Positional = true
+	return f
+}
+
+// When shows the field in the form only if it applies.
+func (f Field) When(applies bool) Field {
+	f.Hidden = f.Hidden || !applies
+	return f
+}
+
+// NotInStudy bars the field from study files, which are data and may come from anyone.
+func (f Field) NotInStudy() Field {
+	f.Private = true
+	return f
+}
+
+// OneOf puts the field in a set of alternatives: setting it empties the others.
+func (f Field) OneOf(set string) Field {
+	f.Excludes = set
+	return f
+}
+
+// Step says how arrow keys move a number. The engine, not this range, validates it.
+func (f Field) Step(increment, least, most float64) Field {
+	f.Increment, f.Min, f.Max = increment, least, most
+	return f
+}
+
+// Under puts fields under a heading of the form.
+func Under(heading string, fields ...Field) []Field {
+	for i := range fields {
+		fields[i].Heading = heading
+	}
+	return fields
+}

@@ -1,0 +1,210 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/umeval/umeval/fixtures"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+const examplePrefix = "example:"
+
+// ExamplePath returns the path by which a Spec's Example names a file of fixtures.
+func ExamplePath(name string) string { return examplePrefix + name }
+
+// Files opens one run's inputs: on disk, on standard input or built in. It
+// applies the limits, reuses what earlier runs parsed, and records what it
+// opened. It is safe for concurrent use; what it returns is shared, so read-only.
+type Files struct {
+	ctx       context.Context // of the run; reads stop when it ends
+	cache     *cache
+	stdin     io.Reader
+	checksums bool
+	reading   reading
+	example   bool
+	tasks     map[string]*Task
+
+	mutex  sync.Mutex
+	inputs []Input
+	notes  []string
+}
+
+// Input is the record of one file that a run read.
+type Input struct {
+	Path   string
+	SHA256 string // empty unless the workspace asks for Checksums
+	stamp  string // changes when the file does
+}
+
+// Table reads a table: a workbook if the name says so, otherwise delimited text.
+func (in *Files) Table(path string) (*table.Table, error) {
+	t, err := loadBytes(in, path, true, func(r io.Reader, name string) (*table.Table, error) {
+		switch strings.ToLower(filepath.Ext(path)) {
+		case ".xlsx", ".xlsm":
+			return table.ReadWorkbook(r, name, in.reading.table)
+		case ".xls", ".ods", ".sav", ".numbers":
+			return nil, source.Errorf(name, 0, "umeval does not read this kind of file; save it as CSV or .xlsx")
+		}
+		text, err := source.Text(r, name, in.reading.encoding)
+		if err != nil {
+			return nil, err
+		}
+		return table.Read(text, name, in.reading.table)
+	})
+	if err == nil {
+		in.mutex.Lock()
+		defer in.mutex.Unlock()
+		in.notes = append(in.notes, t.Notes...)
+	}
+	return t, err
+}
+
+// Load parses a text file, or returns what an earlier run parsed from it into
+// the same type. So parse must depend on nothing but the text.
+func Load[T any](in *Files, path string, parse func(text io.Reader, name string) (T, error)) (T, error) {
+	return loadBytes(in, path, true, decoded(in, parse))
+}
+
+// Stream is Load for a file too large to keep, or whose parsing depends on settings.
+func Stream[T any](in *Files, path string, parse func(text io.Reader, name string) (T, error)) (T, error) {
+	return loadBytes(in, path, false, decoded(in, parse))
+}
+
+// Derive returns what build makes from the files opened so far, and keeps it for
+// later runs on the same files. The key must hold every setting that build uses.
+func Derive[T any](in *Files, key string, build func() (T, error)) (T, error) {
+	inputs, _ := in.record()
+	id := fmt.Sprint(reflect.TypeFor[T](), key, inputs, in.reading)
+	if kept, ok := in.cache.get(id); ok {
+		return kept.value.(T), nil
+	}
+	value, err := build()
+	if err == nil {
+		in.cache.put(entry{id: id, value: value})
+	}
+	return value, err
+}
+
+// Sibling returns the settings of another job of the same study, if it has any.
+func (in *Files) Sibling(name string) (*Setup, bool) {
+	if t, ok := in.tasks[name]; ok {
+		return t.Setup(), true
+	}
+	return nil, false
+}
+
+func decoded[T any](in *Files, parse func(io.Reader, string) (T, error)) func(io.Reader, string) (T, error) {
+	return func(r io.Reader, name string) (value T, err error) {
+		if r, err = source.Text(r, name, in.reading.encoding); err != nil {
+			return value, err
+		}
+		return parse(r, name)
+	}
+}
+
+func loadBytes[T any](in *Files, path string, keep bool, parse func(io.Reader, string) (T, error)) (value T, err error) {
+	file, stamp, err := in.open(path)
+	if err != nil {
+		return value, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	id := fmt.Sprint(reflect.TypeFor[T](), path, stamp, in.reading)
+	e, kept := in.cache.get(id)
+	if !kept || !keep {
+		var r io.Reader = cancellable{in.ctx, file}
+		hash := sha256.New()
+		if in.checksums {
+			r = io.TeeReader(r, hash)
+		}
+		name := path
+		if path == "-" {
+			name = "standard input"
+		}
+		if value, err = parse(r, name); err != nil {
+			return value, err
+		}
+		e = entry{id: id, input: Input{Path: path, stamp: stamp}, value: value}
+		if in.checksums {
+			_, err = io.Copy(io.Discard, r) // a parser may stop short of the end
+			e.input.SHA256 = hex.EncodeToString(hash.Sum(nil))
+		}
+		in.cache.opened(path)
+		if keep {
+			in.cache.put(e)
+		}
+	}
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	in.inputs = append(in.inputs, e.input)
+	return e.value.(T), err
+}
+
+func (in *Files) open(path string) (file io.ReadCloser, stamp string, err error) {
+	name, builtIn := strings.CutPrefix(path, examplePrefix)
+	switch {
+	case builtIn && in.example:
+		file, err = fixtures.Files().Open(filepath.ToSlash(name))
+		return file, "", err
+	case path == "":
+		return nil, "", errors.New("an input file is missing; give all of the job's files, or none to run the example")
+	case path == "-" && in.stdin == nil:
+		return nil, "", errors.New("standard input cannot be read here; name a file")
+	case path == "-":
+		return io.NopCloser(in.stdin), "", nil
+	}
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		return nil, "", source.Errorf(path, 0, "this is a folder; name a file in it")
+	} else if err == nil {
+		stamp = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		file, err = os.Open(path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", source.Errorf(path, 0, "there is no such file; check the name and the folder")
+	}
+	return file, stamp, err
+}
+
+// record returns the files opened so far and their readers' notes, in a fixed order.
+func (in *Files) record() ([]Input, []string) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	inputs := slices.SortedFunc(slices.Values(in.inputs), func(a, b Input) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Compact(inputs), slices.Compact(slices.Sorted(slices.Values(in.notes)))
+}
+
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
+
+// SameFile reports whether two paths lead to one file, which need not exist yet.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
+	}
+	return a != "" && relative(".", a) == relative(".", b)
+}

@@ -1,0 +1,54 @@
+// Package job is the contract between what umeval can do and the ways of asking
+// for it. A Job declares each setting once, as a Field; its flag, its study key,
+// its form row and its place on the command line all derive from that.
+package job
+
+import (
+	"context"
+	"strings"
+
+	"github.com/umeval/umeval/ui/view"
+)
+
+// Job is a struct of input paths and an engine's Config.
+type Job interface {
+	// Fields binds the job's settings to its own struct.
+	Fields() []Field
+	// Run opens its inputs through in and computes. Long work passes immutable
+	// partial results to publish as it goes. Run writes no file.
+	Run(ctx context.Context, in *Files, publish func(Result)) (Result, error)
+}
+
+// Result is what a Job computed. It must not change once returned or published.
+type Result interface{ Page() view.Page }
+
+// Progressing is a Result that can be partial, and says how far it has come.
+type Progressing interface{ Progress() (done, total int) }
+
+// Spec describes one kind of Job.
+type Spec struct {
+	Name    string // the command's words: "power", "bn query"
+	Summary string // one line
+	Help    string // the paragraphs of --help
+	Usage   string // example command lines, each of which runs in a folder written by `umeval example`
+	New     func() Job
+	Outputs []Output
+
+	// Example sets up the built-in example on a new Job, with paths made by
+	// ExamplePath. A job that is given none of its inputs runs on it.
+	Example func() Job
+	// ExampleNote says what the example is, and whether it is invented.
+	ExampleNote string
+}
+
+// Output declares a view.Attachment of the job's Page.
+type Output struct {
+	Name string // of the attachment and of its flag
+	Help string
+	File string // the file name that the pane suggests
+	// IsFormat makes it a choice of --format, in place of a flag of its own.
+	IsFormat bool
+}
+
+// Section returns the name of the job's section in a study file.
+func (s Spec) Section() string { return strings.ReplaceAll(s.Name, " ", ".") }

@@ -1,0 +1,96 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/umeval/umeval/ui/view"
+)
+
+// Run is one task ready to run. It holds copies of the settings, so it may run
+// on another goroutine while the workspace changes.
+type Run struct {
+	Command string
+	task    *Task
+	files   *Files
+}
+
+// Outcome is a Result with its Page and the record of what it was made from.
+type Outcome struct {
+	Result  Result
+	Page    view.Page
+	Command string
+	Inputs  []Input
+	Example string // the spec's ExampleNote, if the inputs were the built-in ones
+}
+
+// Prepare readies a task to run.
+func (w *Workspace) Prepare(t *Task) *Run {
+	setup := t.Setup()
+	files := &Files{cache: w.cache, stdin: w.Stdin, checksums: w.Checksums, reading: setup.reading, example: setup.IsExample, tasks: map[string]*Task{}}
+	for _, other := range w.Tasks {
+		if w.Has(other) {
+			files.tasks[other.Spec.Name] = other.Clone()
+		}
+	}
+	return &Run{Command: t.Command(), task: t.Clone(), files: files}
+}
+
+// Do runs the job, which passes partial results to publish from any goroutine.
+func (r *Run) Do(ctx context.Context, publish func(Result)) (outcome Outcome, err error) {
+	defer recoverAsError(&err)
+	r.files.ctx = ctx
+	result, err := r.task.Setup().Job.Run(ctx, r.files, publish)
+	if err != nil {
+		return Outcome{}, cmp.Or(ctx.Err(), err)
+	}
+	return r.Outcome(result)
+}
+
+// Outcome describes one of the run's results, partial or final.
+func (r *Run) Outcome(result Result) (outcome Outcome, err error) {
+	defer recoverAsError(&err)
+	outcome = Outcome{Result: result, Page: result.Page(), Command: r.Command}
+	var notes []string
+	outcome.Inputs, notes = r.files.record()
+	outcome.Page.Warnings = slices.Concat(outcome.Page.Warnings, notes)
+	if r.files.example {
+		outcome.Example = r.task.Spec.ExampleNote
+	}
+	return outcome, nil
+}
+
+// Columns returns the column names of the table in a file field, for a form to offer.
+func (r *Run) Columns(ctx context.Context, fileField string) ([]string, error) {
+	r.files.ctx = ctx
+	f, err := r.task.Setup().Field(fileField)
+	if err != nil {
+		return nil, err
+	}
+	if len(f.get()) == 0 {
+		return nil, fmt.Errorf("there are no columns to choose from; open a file as %s first", fileField)
+	}
+	t, err := r.files.Table(f.get()[0])
+	if err != nil {
+		return nil, err
+	}
+	return t.Names(), nil
+}
+
+// Labelled returns the Page, with a warning if it shows the built-in example.
+// Output that leaves the program uses it, since no screen says so there.
+func (o Outcome) Labelled() view.Page {
+	if o.Example != "" {
+		o.Page.Warnings = slices.Concat(o.Page.Warnings, []string{"No data was given, so this is the built-in example: " + o.Example + "."})
+	}
+	return o.Page
+}
+
+// recoverAsError keeps a fault in umeval from taking the user's settings and terminal with it.
+func recoverAsError(err *error) {
+	if fault := recover(); fault != nil {
+		*err = fmt.Errorf("internal error: %v; please report it with the command line", fault)
+	}
+}

@@ -1,0 +1,191 @@
+package job
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// Task is a kind of job with the settings that the user gave it. It holds only
+// those; Setup lays them over the defaults.
+type Task struct {
+	Spec  Spec
+	given map[string][]string
+}
+
+// NewTask returns a task with nothing given.
+func NewTask(spec Spec) *Task { return &Task{Spec: spec, given: map[string][]string{}} }
+
+// Clone returns a copy that later changes do not reach.
+func (t *Task) Clone() *Task { return &Task{Spec: t.Spec, given: maps.Clone(t.given)} }
+
+// Given returns the values that the user gave a setting, if any.
+func (t *Task) Given(name string) (values []string, given bool) {
+	values, given = t.given[name]
+	return values, given
+}
+
+// Set gives a setting its values, or reports why it cannot take them and changes nothing.
+func (t *Task) Set(name string, values ...string) error {
+	setup := newSetup(t.Spec.New())
+	f, err := setup.Field(name)
+	if err != nil {
+		return err
+	}
+	if err := f.set(values); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	for _, other := range setup.Fields() {
+		if other.rivals(f) && len(values) > 0 {
+			t.Reset(other.Name)
+		}
+	}
+	t.given[name] = f.get()
+	return nil
+}
+
+func (f Field) rivals(other Field) bool {
+	return f.Excludes != "" && f.Excludes == other.Excludes && f.Name != other.Name
+}
+
+// Reset returns a setting to its default.
+func (t *Task) Reset(name string) { delete(t.given, name) }
+
+// Assignment is the values for one setting, from a flag or a study file.
+type Assignment struct {
+	Name   string
+	Values []string
+}
+
+// SetAll is Set for settings given together, among which alternatives clash.
+// It returns the position of the one at fault.
+func (t *Task) SetAll(assignments []Assignment) (int, error) {
+	for i, a := range assignments {
+		if err := t.Set(a.Name, a.Values...); err != nil {
+			return i, err
+		}
+		for _, earlier := range assignments[:i] {
+			if _, kept := t.given[earlier.Name]; !kept && len(earlier.Values) > 0 {
+				return i, fmt.Errorf("%s and %s are alternatives; give one of them", earlier.Name, a.Name)
+			}
+		}
+	}
+	return 0, nil
+}
+
+// Setup is a Job with all its settings in place.
+type Setup struct {
+	Job       Job
+	IsExample bool // its inputs are the built-in ones
+	reading   reading
+}
+
+// reading is how a job's files are to be read, where a file leaves that open.
+type reading struct {
+	encoding string
+	table    table.Options
+}
+
+func newSetup(j Job) *Setup { return &Setup{Job: j} }
+
+// Defaults returns what the task's settings are laid over: the built-in example
+// if it has one and is given no input, and otherwise a new Job.
+func (t *Task) Defaults() *Setup {
+	fresh := newSetup(t.Spec.New())
+	ownInput := func(f Field) bool { return f.IsPath() && len(t.given[f.Name]) > 0 }
+	if t.Spec.Example == nil || slices.ContainsFunc(fresh.Fields(), ownInput) {
+		return fresh
+	}
+	example := newSetup(t.Spec.Example())
+	if example.IsExample = len(example.Paths()) > 0; example.IsExample {
+		return example
+	}
+	return fresh
+}
+
+// Setup returns a new Job with the task's settings.
+func (t *Task) Setup() *Setup {
+	setup := t.Defaults()
+	for _, f := range setup.Fields() {
+		if values, given := t.given[f.Name]; given {
+			_ = f.set(values) // Set accepted them
+		}
+	}
+	return setup
+}
+
+// Fields returns the job's settings, then those of reading its files if it has any.
+func (s *Setup) Fields() []Field {
+	fields := s.Job.Fields()
+	if !slices.ContainsFunc(fields, Field.IsPath) {
+		return fields
+	}
+	ownFiles := slices.ContainsFunc(fields, func(f Field) bool { return f.IsPath() && f.Text() != "" }) && !s.IsExample
+	return append(fields, Under("Reading files",
+		Text(&s.reading.encoding, "encoding", "encoding of files that are not UTF-8, such as windows-1252").When(ownFiles),
+		Choice(&s.reading.table.Decimal, "decimal", "decimal mark, where a table leaves it in doubt", "", "point", "comma").When(ownFiles),
+		Text(&s.reading.table.Sheet, "sheet", "sheet to read from a workbook that has several").When(ownFiles),
+	)...)
+}
+
+// Field returns the setting with a name.
+func (s *Setup) Field(name string) (Field, error) {
+	var names []string
+	for _, f := range s.Fields() {
+		if f.Name == name {
+			return f, nil
+		}
+		names = append(names, f.Name)
+	}
+	return Field{}, fmt.Errorf("there is no setting %q; %s", name, source.Suggest(name, names))
+}
+
+// Paths returns the inputs that the settings name.
+func (s *Setup) Paths() []string {
+	var paths []string
+	for _, f := range s.Job.Fields() {
+		if f.IsPath() {
+			paths = append(paths, f.get()...)
+		}
+	}
+	return paths
+}
+
+// changed returns the settings that differ from the task's Defaults.
+func (t *Task) changed() []Field {
+	defaults := t.Defaults().Fields()
+	var changed []Field
+	for i, f := range t.Setup().Fields() {
+		if !slices.Equal(f.get(), defaults[i].get()) || f.Name == "seed" && !f.Hidden {
+			changed = append(changed, f)
+		}
+	}
+	return changed
+}
+
+// Command returns the command line that runs the task, with its seed.
+func (t *Task) Command() string {
+	words := strings.Fields("umeval " + t.Spec.Name)
+	for _, f := range t.changed() {
+		flag := "--" + f.Name
+		switch values := f.get(); {
+		case f.Kind == BoolKind && f.Text() == "true":
+			words = append(words, flag)
+		case f.Kind == BoolKind:
+			words = append(words, flag+"=false")
+		case f.Separator == ',' || len(values) == 0:
+			words = append(words, flag, f.Text())
+		default:
+			for _, value := range values {
+				words = append(words, flag, value)
+			}
+		}
+	}
+	return shellquote.Join(words...)
+}

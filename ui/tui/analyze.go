@@ -1,0 +1,3 @@
+package tui
+
+func analyzePane(*frame) *pane { return nil }

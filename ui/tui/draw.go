@@ -1,0 +1,194 @@
+package tui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/umeval/umeval/ui/job"
+	"github.com/umeval/umeval/ui/view"
+	"github.com/umeval/umeval/ui/widget"
+)
+
+const (
+	minWidth, minHeight = 60, 16
+	// roomyWidth is the width from which the form stays on show without the focus.
+	roomyWidth = 120
+)
+
+// View implements tea.Model.
+func (f *frame) View() string {
+	if f.width < minWidth || f.height < minHeight {
+		need := view.Wrap(fmt.Sprintf("umeval needs %dx%d; this is %dx%d.", minWidth, minHeight, f.width, f.height), f.width)
+		return strings.Join(widget.Block(strings.Join(need, "\n"), f.width, min(len(need), f.height)), "\n")
+	}
+	f.clicks = f.clicks[:0]
+	body := f.body(f.height - 3)
+	if f.dialog != nil {
+		body = widget.Overlay(body, f.dialogBox(len(body)))
+	}
+	screen := strings.Join(slices.Concat([]string{f.paneBar(), f.jobBar()}, body, []string{f.footer()}), "\n")
+	if f.plain {
+		return widget.WithoutBraille(screen)
+	}
+	return screen
+}
+
+// tabs draws a row of names and makes each clickable.
+func (f *frame) tabs(names []string, current, row, left, width int, choose func(int)) string {
+	line, ends := widget.Tabs(names, current, width)
+	from := 0
+	for i, end := range ends {
+		f.clicks = append(f.clicks, click{row, left + from, left + end, func() { choose(i) }})
+		from = end
+	}
+	return line
+}
+
+func (f *frame) paneBar() string {
+	const brand = " umeval "
+	names := make([]string, len(f.panes))
+	for i, p := range f.panes {
+		names[i] = fmt.Sprintf("%d %s", i+1, p.name)
+	}
+	line := widget.Selected.Paint(brand) + f.tabs(names, f.at, 0, len(brand), f.width-len(brand), func(i int) { f.at = i })
+	var study string
+	if f.workspace.Path != "" {
+		study = view.Plain(filepath.Base(f.workspace.Path))
+	}
+	if f.unsaved {
+		study += " *"
+	}
+	if ansi.StringWidth(line+study) < f.width {
+		return widget.Spread(line, widget.Muted.Paint(study), f.width)
+	}
+	return widget.Fit(line, f.width)
+}
+
+func (f *frame) jobBar() string {
+	p, t := f.panes[f.at], f.tab()
+	line := " "
+	if len(p.tabs) > 1 {
+		names := make([]string, len(p.tabs))
+		for i, t := range p.tabs {
+			names[i] = t.task.Spec.Name
+		}
+		line += f.tabs(names, p.at, 1, 1, f.width-1, func(i int) { p.at = i }) + " "
+	}
+	return widget.Spread(line+widget.Muted.Paint(t.task.Spec.Summary), t.status(), f.width)
+}
+
+// status says whether the result on show is whole and current.
+func (t *tab) status() string {
+	running, elapsed := t.runner.Running()
+	switch progress, known := t.runner.Outcome.Result.(job.Progressing); {
+	case running && elapsed < 2*widget.Frame: // a quick run would only flicker
+		return ""
+	case running && known && !t.runner.Stale:
+		done, total := progress.Progress()
+		bar := widget.Accent.Paint(widget.Bar(float64(done)/float64(total), 8))
+		return fmt.Sprintf("%s %d of %d, %.1f s", bar, done, total, elapsed.Seconds())
+	case running:
+		return fmt.Sprintf("working, %.1f s", elapsed.Seconds())
+	case t.runner.Stale && t.runner.Outcome.Result != nil:
+		return widget.Warning.Paint("! from earlier settings")
+	case t.runner.Partial:
+		return widget.Warning.Paint("! stopped: partial result")
+	}
+	return ""
+}
+
+func (f *frame) body(height int) []string {
+	t := f.tab()
+	formWidth := 0
+	if f.width >= roomyWidth {
+		formWidth = widget.Clamp(f.width/4, 34, 44)
+	} else if t.onForm {
+		formWidth = 30
+	}
+	form := widget.Box{Title: widget.Strong.Paint("Settings"), Focused: t.onForm}
+	left := widget.Block("", 0, height)
+	if formWidth > 0 {
+		left = form.Around(t.form.Render(widget.Inner(formWidth, height)), formWidth, height)
+	}
+	width := f.width - formWidth
+	caption := t.captionBox(width, height)
+	return widget.Beside(left, append(f.mainBox(formWidth, width, height-len(caption)), caption...))
+}
+
+func (f *frame) mainBox(left, width, height int) []string {
+	t := f.tab()
+	box := widget.Box{Focused: !t.onForm}
+	if len(t.screens) == 0 {
+		text := "Working…"
+		if running, _ := t.runner.Running(); !running {
+			text = "Nothing to show yet. Press o to open a file, or tab for the settings."
+		}
+		return box.Around(strings.Join(widget.Paragraph(text, width-4, widget.Muted), "\n"), width, height)
+	}
+	names := make([]string, len(t.screens))
+	for i, s := range t.screens {
+		names[i] = s.Name()
+	}
+	box.Title = f.tabs(names, t.screenAt(), 2, left+3, width-6, func(i int) { t.showing, t.onForm = names[i], false })
+	if example := t.runner.Outcome.Example; example != "" {
+		box.Footer = widget.Muted.Paint("Example: " + example)
+	}
+	return box.Around(t.screen().Render(widget.Inner(width, height)), width, height)
+}
+
+// captionBox says in words what the screen shows, or else what went wrong. Its
+// height does not follow the words, so that the plot above it keeps still.
+func (t *tab) captionBox(width, bodyHeight int) []string {
+	inner, _ := widget.Inner(width, 0)
+	if err := t.runner.Err; err != nil {
+		var lines []string
+		for line := range strings.Lines(err.Error()) {
+			lines = append(lines, widget.Paragraph(line, inner, widget.Failure)...)
+		}
+		return widget.Box{Title: widget.Failure.Paint("Error")}.Around(strings.Join(lines, "\n"), width, min(len(lines)+2, bodyHeight-3))
+	}
+	page := t.runner.Outcome.Page
+	sentences := page.Sentences
+	if c, ok := t.screen().(captioner); ok {
+		sentences = c.Caption()
+	}
+	if len(sentences) == 0 {
+		return nil
+	}
+	box, rows := widget.Box{Title: widget.Strong.Paint("What it shows")}, widget.Clamp(bodyHeight/5, 2, 5)
+	lines := view.Wrap(strings.Join(sentences, " "), inner)
+	for _, warning := range page.Warnings {
+		lines = append(lines, widget.Paragraph("! "+warning, inner, widget.Warning)...)
+	}
+	if len(lines) > rows {
+		box.Footer = widget.Muted.Paint("more in the notes view")
+		if n := len(page.Warnings); n > 0 {
+			box.Footer = widget.Warning.Paint("! " + view.Plural(n, "warning") + " in the notes view")
+		}
+	}
+	return box.Around(strings.Join(lines, "\n"), width, rows+2)
+}
+
+func (f *frame) dialogBox(bodyHeight int) []string {
+	width := min(f.width-4, 76)
+	text := f.dialog.Render(widget.Inner(width, bodyHeight))
+	box := widget.Box{Title: widget.Strong.Paint(view.Plain(f.dialog.Title())), Focused: true}
+	return box.Around(text, width, min(strings.Count(text, "\n")+3, bodyHeight))
+}
+
+func (f *frame) footer() string {
+	if f.notice != "" {
+		return widget.Fit(" "+widget.Strong.Paint(view.Plain(f.notice)), f.width)
+	}
+	if _, reading := f.dialog.(*widget.Reader); reading {
+		return widget.Fit(" "+widget.Hints(append(f.dialog.Actions(), widget.On("esc", "close", nil)), f.width-1), f.width)
+	} else if f.dialog != nil {
+		return widget.Fit(" "+widget.Hints(f.dialog.Actions(), f.width-1), f.width)
+	}
+	always := widget.Hints([]widget.Action{widget.On("?", "help", nil), widget.On("q", "quit", nil)}, f.width) + " "
+	return widget.Spread(" "+widget.Hints(f.actions(), f.width-ansi.StringWidth(always)-3), always, f.width)
+}

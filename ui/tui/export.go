@@ -1,0 +1,62 @@
+package tui
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/ui/export"
+	"github.com/umeval/umeval/ui/view"
+)
+
+// askExport offers the figure and the table on show, and the job's own outputs.
+func (f *frame) askExport() {
+	t := f.tab()
+	outcome := t.runner.Outcome
+	if outcome.Result == nil {
+		f.notice = "There is no result to export yet."
+		return
+	}
+	page := outcome.Labelled()
+	if t.runner.Partial {
+		page.Warnings = slices.Concat(page.Warnings, []string{"This is a partial result: the run had not finished."})
+	}
+	if e, ok := t.screen().(exporter); ok {
+		page = e.Shown(page)
+	}
+	var figures, tables, outputs []option
+	if chart, err := page.Chart(""); err == nil {
+		for _, format := range export.FigureFormats() {
+			figures = append(figures, f.exportOption(fmt.Sprintf("figure %q as %s", chart.Name, format), chart.Name+"."+format,
+				func(w io.Writer) error { return export.Figure(w, chart, format) }))
+		}
+	}
+	if table, err := page.Table(""); err == nil {
+		for _, format := range view.Formats() {
+			tables = append(tables, f.exportOption(fmt.Sprintf("table %q as %s", table.Name, format.Name), table.Name+format.Extension,
+				func(w io.Writer) error { return format.Write(w, page.Only(table), outcome.Origin()) }))
+		}
+	}
+	for _, output := range t.task.Spec.Outputs {
+		if a, err := page.Attachment(output.Name); err == nil {
+			outputs = append(outputs, f.exportOption(output.Help, output.File, a.Write))
+		}
+	}
+	if _, isTable := t.screen().(*tableScreen); isTable {
+		figures, tables = tables, figures
+	}
+	f.menu("Export", slices.Concat(figures, tables, outputs, f.reportOptions()))
+}
+
+func (f *frame) exportOption(label, file string, write func(io.Writer) error) option {
+	return option{label, func() {
+		f.askPath("Export", strings.ReplaceAll(file, " ", "-"), func(path string) {
+			f.notice = "Writing " + path + "…"
+			f.background(func() func() {
+				err := export.WriteFile(path, write)
+				return func() { f.wrote(path, err) }
+			})
+		})
+	}}
+}

@@ -1,0 +1,3 @@
+package tui
+
+func feedbackPane(*frame) *pane { return nil }

@@ -1,0 +1,111 @@
+package tui
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/umeval/umeval/ui/export"
+	"github.com/umeval/umeval/ui/job"
+	"github.com/umeval/umeval/ui/jobs"
+	"github.com/umeval/umeval/ui/widget"
+)
+
+const unsavedTitle = "Unsaved changes"
+
+// option is an entry of a menu.
+type option struct {
+	label string
+	do    func()
+}
+
+func (f *frame) menu(title string, options []option) {
+	labels := make([]string, len(options))
+	for i, o := range options {
+		labels[i] = o.label
+	}
+	f.dialog = widget.NewPicker(title, labels, "", func(label string) { options[slices.Index(labels, label)].do() })
+}
+
+// askOpen offers each of the job's inputs, and a study file.
+func (f *frame) askOpen() {
+	t := f.tab()
+	var options []option
+	for _, field := range t.task.Setup().Fields() {
+		if field.IsPath() {
+			options = append(options, option{field.Name + ": " + field.Help, func() { t.pickPath(field) }})
+		}
+	}
+	f.menu("Open", append(options, option{"a study file", func() {
+		f.afterSaving(func() { f.dialog = widget.NewFilePicker("Open a study", ".", false, f.openStudy) })
+	}}))
+}
+
+func (f *frame) openStudy(path string) {
+	if w, err := job.OpenWorkspace(jobs.All(), path); err != nil {
+		f.fail(err)
+	} else {
+		f.open(w)
+	}
+}
+
+func (f *frame) quit() { f.afterSaving(func() { f.later(tea.Quit) }) }
+
+// afterSaving goes on once any unsaved changes are saved or given up.
+func (f *frame) afterSaving(then func()) {
+	if !f.unsaved {
+		then()
+		return
+	}
+	f.dialog = widget.NewQuestion(unsavedTitle, "The settings have changed. Save them in a study file first?",
+		widget.On("y", "save", func() { f.save(then) }), widget.On("n", "discard them", then))
+}
+
+func (f *frame) save(then func()) {
+	write := func(path string) {
+		var study bytes.Buffer
+		err := f.workspace.WriteStudy(&study, path)
+		if err == nil {
+			err = export.WriteFile(path, func(w io.Writer) error { _, err := study.WriteTo(w); return err })
+		}
+		if f.wrote(path, err) {
+			f.workspace.Path, f.unsaved = path, false
+			then()
+		}
+	}
+	if f.workspace.Path != "" {
+		write(f.workspace.Path)
+	} else {
+		f.askPath("Save the study", "study.toml", write)
+	}
+}
+
+// askPath asks where to write. It refuses an input, and asks before replacing any other file.
+func (f *frame) askPath(title, suggestion string, write func(path string)) {
+	f.dialog = widget.NewPrompt(title, "File name:", suggestion, func(path string) {
+		path = widget.ExpandHome(path)
+		if err := f.workspace.Guard(path); err != nil {
+			f.fail(err)
+		} else if _, err := os.Stat(path); err == nil {
+			f.dialog = widget.NewQuestion(title, path+" exists. Replace it?",
+				widget.On("y", "replace", func() { write(path) }), widget.On("n", "choose another name", func() { f.askPath(title, path, write) }))
+		} else {
+			write(path)
+		}
+	})
+}
+
+// wrote tells the user how writing a file went, and reports whether it did.
+func (f *frame) wrote(path string, err error) bool {
+	if err != nil {
+		f.fail(err)
+		return false
+	}
+	if f.notice = "Wrote " + path; !slices.Contains(f.written, path) {
+		f.written = append(f.written, path)
+	}
+	return true
+}

@@ -1,0 +1,3 @@
+package tui
+
+func networksPane(*frame) *pane { return nil }

@@ -1,0 +1,3 @@
+package tui
+
+func (f *frame) reportOptions() []option { return nil }

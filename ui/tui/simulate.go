@@ -1,0 +1,3 @@
+package tui
+
+func simulatePane(*frame) *pane { return nil }

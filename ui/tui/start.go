@@ -1,0 +1,50 @@
+// Package tui is the interface: one frame, which owns the form, running, errors,
+// export, saving and help, and a file for each pane, which adds only what is its own.
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/umeval/umeval/ui/cli"
+	"github.com/umeval/umeval/ui/job"
+	"github.com/umeval/umeval/ui/view"
+)
+
+// Start runs the interface until the user quits.
+func Start(ctx context.Context, w *job.Workspace, display cli.Display) error {
+	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
+		return errors.New("the interface needs a terminal; in scripts use the commands, which 'umeval --help' lists")
+	}
+	lipgloss.SetHasDarkBackground(isDark(display.Theme, os.Getenv("COLORFGBG")))
+	// Engines keep every core busy. With threads to spare, a key need not wait for one to yield.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
+
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(120)}
+	if display.Mouse {
+		options = append(options, tea.WithMouseCellMotion())
+	}
+	f := newFrame(w, display.Plain)
+	_, err := tea.NewProgram(f, options...).Run()
+	f.close()
+	for _, path := range f.written {
+		fmt.Println("Wrote", view.Plain(path))
+	}
+	return err
+}
+
+// isDark goes by the user's word, then by COLORFGBG. It never asks the terminal, which may not answer.
+func isDark(theme, colours string) bool {
+	if theme != "" {
+		return theme == "dark"
+	}
+	return !strings.HasSuffix(colours, ";15") && !strings.HasSuffix(colours, ";7")
+}

@@ -1,0 +1,81 @@
+package view
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// jsonFormat is the version of the JSON output's shape.
+const jsonFormat = 1
+
+// writeJSON writes one row a line, with its keys in the columns' order, which a map would lose.
+func writeJSON(w *bufio.Writer, p Page, origin Origin) {
+	fmt.Fprintf(w, "{\n  \"format\": %d,\n  \"version\": %s,\n  \"command\": %s,\n  \"summary\": %s,\n  \"warnings\": %s,\n  \"tables\": {",
+		jsonFormat, quote(origin.Version), quote(origin.Command), quoteAll(p.Sentences), quoteAll(p.Warnings))
+	for i, t := range p.Tables {
+		fmt.Fprintf(w, "%s\n    %s: [", comma(i), quote(t.Name))
+		keys := make([]string, len(t.Columns))
+		for c, column := range t.Columns {
+			keys[c] = quote(column.Name) + ": "
+		}
+		pairs := make([]string, len(keys))
+		for r, row := range t.Rows {
+			for c, cell := range row {
+				pairs[c] = keys[c] + cell.exact(quote, "null")
+			}
+			fmt.Fprintf(w, "%s\n      {%s}", comma(r), strings.Join(pairs, ", "))
+		}
+		fmt.Fprint(w, "\n    ]")
+	}
+	fmt.Fprint(w, "\n  }\n}\n")
+}
+
+func comma(position int) string { return ","[:min(position, 1)] }
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // a string always marshals
+	return string(quoted)
+}
+
+func quoteAll(texts []string) string {
+	quoted, _ := json.Marshal(append([]string{}, texts...)) // never null
+	return string(quoted)
+}
+
+// exact returns a cell for programs to read, with all its digits.
+func (c Cell) exact(escape func(string) string, undefined string) string {
+	switch size := math.Abs(c.Number); {
+	case !c.IsNumber:
+		return escape(c.Text)
+	case !finite(size):
+		return undefined
+	case size != 0 && (size < 1e-6 || size >= 1e21):
+		return strconv.FormatFloat(c.Number, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(c.Number, 'f', -1, 64)
+}
+
+// writeCSV writes the main table. Write errors surface when w is flushed.
+func writeCSV(w *bufio.Writer, p Page, _ Origin) {
+	if len(p.Tables) == 0 {
+		return
+	}
+	t, out := p.Tables[0], csv.NewWriter(w)
+	record := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		record[i] = spreadsheetText(c.Name)
+	}
+	_ = out.Write(record)
+	for _, row := range t.Rows {
+		for i, cell := range row {
+			record[i] = cell.exact(spreadsheetText, "")
+		}
+		_ = out.Write(record)
+	}
+	out.Flush()
+}

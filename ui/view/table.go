@@ -1,0 +1,157 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Table is a named grid of results. Its name and its columns' names are public:
+// they are the keys of the JSON output and the header of the CSV.
+type Table struct {
+	Name    string
+	Title   string
+	Columns []Column
+	Rows    [][]Cell
+	Caption string // how to read it
+	Detail  bool   // too long or too fine for the text formats unless asked for by name
+}
+
+// Kind says what a column holds, and so how it is aligned and rounded.
+type Kind int
+
+// The kinds of column.
+const (
+	Labels Kind = iota
+	Decimals
+	PValues
+	Generals // whole numbers bare, others to two decimals: counts, degrees of freedom
+)
+
+// Column describes one column of a Table.
+type Column struct {
+	Name   string
+	Help   string // one line that explains it, shown in the pane
+	Kind   Kind
+	Digits int  // decimals shown
+	Bar    bool // the pane draws a bar beside each value
+}
+
+// Label returns a column of text.
+func Label(name string) Column { return Column{Name: name} }
+
+// Count returns a column of counts or degrees of freedom.
+func Count(name string) Column { return Column{Name: name, Kind: Generals} }
+
+// Decimal returns a column of numbers shown to a fixed number of decimals.
+func Decimal(name string, digits int) Column {
+	return Column{Name: name, Kind: Decimals, Digits: digits}
+}
+
+// PValue returns a column of p-values.
+func PValue(name string) Column { return Column{Name: name, Kind: PValues} }
+
+// Explained returns the column with a line of help.
+func (c Column) Explained(help string) Column {
+	c.Help = help
+	return c
+}
+
+// WithBar returns the column with bars in the pane.
+func (c Column) WithBar() Column {
+	c.Bar = true
+	return c
+}
+
+// Cell is text or a number. Numbers keep their full precision until printed.
+type Cell struct {
+	Text     string // for a number, a mark printed after it, such as "*"
+	Number   float64
+	IsNumber bool
+}
+
+// Text returns a cell of text.
+func Text(text string) Cell { return Cell{Text: text} }
+
+// Number returns a numeric cell. NaN is an undefined value.
+func Number(x float64) Cell { return Cell{Number: x, IsNumber: true} }
+
+// Int returns a cell with a whole number.
+func Int(n int) Cell { return Number(float64(n)) }
+
+// Starred returns a cell for a p-value, marked if it is under .05.
+func Starred(p float64) Cell {
+	if p < 0.05 {
+		return Cell{Number: p, IsNumber: true, Text: "*"}
+	}
+	return Cell{Number: p, IsNumber: true, Text: " "} // keeps the digits in line
+}
+
+// Numbers returns a cell for each number.
+func Numbers(xs ...float64) []Cell {
+	cells := make([]Cell, len(xs))
+	for i, x := range xs {
+		cells[i] = Number(x)
+	}
+	return cells
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
+
+// Format returns a cell as people read it: rounded, and safe to print.
+func (c Column) Format(cell Cell) string {
+	x := cell.Number
+	switch {
+	case !cell.IsNumber:
+		return Plain(cell.Text)
+	case math.IsNaN(x):
+		return "n/a"
+	case c.Kind == PValues && x < 0.0001:
+		return "<0.0001" + cell.Text
+	case c.Kind == PValues:
+		return Fixed(x, 4) + cell.Text
+	case c.Kind == Decimals:
+		return Fixed(x, c.Digits) + cell.Text
+	case x == math.Trunc(x):
+		return Fixed(x, 0) + cell.Text
+	}
+	return Fixed(x, 2) + cell.Text
+}
+
+// Fixed rounds a number for print, with no minus sign on a zero.
+func Fixed(x float64, digits int) string {
+	switch {
+	case math.IsNaN(x):
+		return "n/a"
+	case math.Abs(x) >= 1e15:
+		return strconv.FormatFloat(x, 'g', 4, 64)
+	case math.Abs(x) < 0.5*math.Pow10(-digits):
+		x = 0
+	}
+	return strconv.FormatFloat(x, 'f', digits, 64)
+}
+
+// P returns a p-value as a sentence gives it: "p = .032" or "p < .001".
+func P(p float64) string {
+	switch {
+	case math.IsNaN(p):
+		return "p undefined"
+	case p < 0.001:
+		return "p < .001"
+	case p >= 0.9995:
+		return "p > .999"
+	}
+	return "p = " + Fixed(p, 3)[1:]
+}
+
+// Percent returns a share as a whole percentage.
+func Percent(share float64) string { return Fixed(100*share, 0) + "%" }
+
+// Plural returns a count with its noun: "1 user", "11 users".
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

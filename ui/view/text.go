@@ -1,0 +1,108 @@
+package view
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// textWidth is where the text format wraps sentences.
+const textWidth = 96
+
+func writeText(w *bufio.Writer, p Page, _ Origin) {
+	var blocks []string
+	paragraph := func(prefix string, texts ...string) {
+		var lines []string
+		for _, text := range texts {
+			lines = append(lines, Wrap(prefix+text, textWidth)...)
+		}
+		if len(lines) > 0 {
+			blocks = append(blocks, strings.Join(lines, "\n"))
+		}
+	}
+	paragraph("", p.Sentences...)
+	for _, t := range p.Shown() {
+		lines := append(Wrap(t.Title, textWidth), alignedLines(t)...)
+		blocks = append(blocks, strings.Join(append(lines, Wrap(t.Caption, textWidth)...), "\n"))
+	}
+	paragraph("", p.Notes...)
+	var details []string
+	for _, t := range p.Tables {
+		if t.Detail {
+			details = append(details, t.Name)
+		}
+	}
+	if len(details) > 0 {
+		paragraph("More with --table: ", strings.Join(details, ", ")+".")
+	}
+	paragraph("Warning: ", p.Warnings...)
+	fmt.Fprintln(w, strings.Join(blocks, "\n\n"))
+}
+
+// Wrap makes text Plain and breaks it into lines at spaces. Empty text has none.
+func Wrap(text string, width int) []string {
+	var lines []string
+	line, used := "", 0
+	for word := range strings.FieldsSeq(Plain(text)) {
+		size := ansi.StringWidth(word)
+		switch {
+		case used == 0:
+			line, used = word, size
+		case used+1+size <= width:
+			line, used = line+" "+word, used+1+size
+		default:
+			lines, line, used = append(lines, line), word, size
+		}
+		if used > width {
+			pieces := strings.Split(ansi.Hardwrap(line, max(width, 1), false), "\n")
+			lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
+			used = ansi.StringWidth(line)
+		}
+	}
+	if line != "" {
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Widths returns the width of each column of a Grid.
+func Widths(grid [][]string) []int {
+	widths := make([]int, len(grid[0]))
+	for _, row := range grid {
+		for i, text := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(text))
+		}
+	}
+	return widths
+}
+
+// Pad fills text out to a width: labels to the left, numbers to the right.
+func (c Column) Pad(text string, width int) string {
+	fill := strings.Repeat(" ", max(0, width-ansi.StringWidth(text)))
+	if c.Kind == Labels {
+		return text + fill
+	}
+	return fill + text
+}
+
+func alignedLines(t Table) []string {
+	grid := t.Grid()
+	widths := Widths(grid)
+	rule := make([]string, len(widths))
+	for i, width := range widths {
+		rule[i] = strings.Repeat("-", width)
+	}
+	lines := make([]string, 0, len(grid)+1)
+	for r, row := range grid {
+		for i, text := range row {
+			row[i] = t.Columns[i].Pad(text, widths[i])
+		}
+		lines = append(lines, strings.TrimRight(strings.Join(row, "  "), " "))
+		if r == 0 {
+			lines = append(lines, strings.Join(rule, "  "))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,174 @@
+package widget
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/umeval/umeval/ui/view"
+)
+
+// Fit pads or shortens one line to exactly a width.
+func Fit(line string, width int) string {
+	size := ansi.StringWidth(line)
+	if size > width {
+		line = ansi.Truncate(line, max(width, 0), "…")
+		size = ansi.StringWidth(line)
+	}
+	return line + strings.Repeat(" ", max(0, width-size))
+}
+
+// Spread sets two texts at the ends of a line. The left one gives way.
+func Spread(left, right string, width int) string {
+	return Fit(Fit(left, width-ansi.StringWidth(right)-1)+" "+right, width)
+}
+
+// Block fits text to exactly a width and a height, and returns its lines.
+func Block(text string, width, height int) []string {
+	given := strings.Split(text, "\n")
+	lines := make([]string, max(height, 0))
+	for i := range lines {
+		if i < len(given) {
+			lines[i] = given[i]
+		}
+		lines[i] = Fit(lines[i], width)
+	}
+	return lines
+}
+
+// Beside joins blocks of equal height from left to right.
+func Beside(blocks ...[]string) []string {
+	lines := make([]string, len(blocks[0]))
+	for _, block := range blocks {
+		for i := range min(len(lines), len(block)) {
+			lines[i] += block[i]
+		}
+	}
+	return lines
+}
+
+// Paragraph wraps text to a width and paints it.
+func Paragraph(text string, width int, role Role) []string {
+	lines := view.Wrap(text, width)
+	for i, line := range lines {
+		lines[i] = role.Paint(line)
+	}
+	return lines
+}
+
+// Box is a frame with labels in its top and bottom edges.
+type Box struct {
+	Title, Footer string // already painted
+	Focused       bool   // drawn with a heavier line, as well as in colour
+}
+
+// Inner returns the room inside a box of the given size.
+func Inner(width, height int) (int, int) { return max(width-4, 0), max(height-2, 0) }
+
+// Around returns the lines of a box of exactly the given size around a text.
+func (b Box) Around(text string, width, height int) []string {
+	if width < 6 || height < 2 {
+		return Block("", width, height)
+	}
+	role, parts := Faint, strings.Split("╭╮╰╯─│", "")
+	if b.Focused {
+		role, parts = Accent, strings.Split("┏┓┗┛━┃", "")
+	}
+	edge := func(left, label, right string) string {
+		if label != "" {
+			label = " " + ansi.Truncate(label, width-6, "…") + " "
+		}
+		return role.Paint(left+parts[4]) + label + role.Paint(strings.Repeat(parts[4], width-3-ansi.StringWidth(label))+right)
+	}
+	side := role.Paint(parts[5])
+	lines := []string{edge(parts[0], b.Title, parts[1])}
+	for _, line := range Block(text, width-4, height-2) {
+		lines = append(lines, side+" "+line+" "+side)
+	}
+	return append(lines, edge(parts[2], b.Footer, parts[3]))
+}
+
+// Overlay draws a block in the middle of a larger one.
+func Overlay(under, over []string) []string {
+	width, inner := ansi.StringWidth(under[0]), ansi.StringWidth(over[0])
+	left, top := (width-inner)/2, (len(under)-len(over))/2
+	for i, line := range over {
+		behind := under[top+i]
+		under[top+i] = Fit(ansi.Truncate(behind, left, ""), left) + line + Fit(ansi.TruncateLeft(behind, left+inner, ""), width-left-inner)
+	}
+	return under
+}
+
+// Tabs lays names out on one line with the current one in brackets, scrolled to
+// keep it in sight. It also returns the column at which each name ends.
+func Tabs(names []string, current, width int) (line string, ends []int) {
+	first := 0
+	for first < current && ansi.StringWidth(strings.Join(names[first:min(current+2, len(names))], "  "))+5 > width {
+		first++
+	}
+	ends = make([]int, len(names))
+	if first > 0 {
+		line = Muted.Paint("…")
+	}
+	for i := first; i < len(names); i++ {
+		if name := view.Plain(names[i]); i == current {
+			line += Accent.Paint("[" + name + "]")
+		} else {
+			line += Muted.Paint(" " + name + " ")
+		}
+		ends[i] = ansi.StringWidth(line)
+	}
+	return ansi.Truncate(line, max(width, 0), "…"), ends
+}
+
+// Bar returns a bar of exactly a width, filled to a share from 0 to 1 in half cells.
+func Bar(share float64, width int) string {
+	if math.IsNaN(share) {
+		share = 0
+	}
+	halves := int(math.Round(2 * float64(max(width, 0)) * Clamp(share, 0, 1)))
+	return Fit(strings.Repeat("━", halves/2)+strings.Repeat("╸", halves%2), width)
+}
+
+// Clamp returns the nearest value from least to most, and least if that range is empty.
+func Clamp[T cmp.Ordered](x, least, most T) T { return max(least, min(x, most)) }
+
+// Cursor is a position in a list that scrolls to keep it in sight.
+type Cursor struct {
+	At     int
+	top    int
+	height int
+}
+
+// Window returns the part of n items to show in the given number of rows.
+func (c *Cursor) Window(n, rows int) (from, to int) {
+	c.height = max(rows, 1)
+	c.At = Clamp(c.At, 0, n-1)
+	c.top = Clamp(Clamp(c.top, c.At-c.height+1, c.At), 0, n-c.height)
+	return c.top, min(n, c.top+c.height)
+}
+
+// Move moves among n items.
+func (c *Cursor) Move(by, n int) { c.At = Clamp(c.At+by, 0, n-1) }
+
+// Actions returns the keys that move among n items.
+func (c *Cursor) Actions(n int) []Action {
+	return []Action{
+		On("↑↓", "move", func() { c.Move(-1, n) }, "up", "k"),
+		Also(func() { c.Move(1, n) }, "down", "j"),
+		On("pgup/pgdn", "page", func() { c.Move(-c.height, n) }, "pgup").Minor(),
+		Also(func() { c.Move(c.height, n) }, "pgdown"),
+		On("g/G", "first, last", func() { c.Move(-n, n) }, "home", "g").Minor(),
+		Also(func() { c.Move(n, n) }, "end", "G"),
+	}
+}
+
+// Marker returns the two characters that start a row, which mark it if it is selected.
+func Marker(selected bool) string {
+	if selected {
+		return Accent.Paint("> ")
+	}
+	return "  "
+}

@@ -1,0 +1,64 @@
+// Package widget holds the parts that panes are made of: boxes, the form, pickers,
+// the table, the plot and the runner. It knows no particular job.
+package widget
+
+import (
+	"sync"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/umeval/umeval/ui/view"
+)
+
+// Role is what a piece of text is for, which decides its colour. Colour never
+// carries a meaning alone.
+type Role int
+
+// The roles. Those of a chart's series come from SeriesRole and BandRole.
+const (
+	Normal Role = iota
+	Strong
+	Muted
+	Faint // borders and grid lines
+	Accent
+	Selected
+	Warning
+	Failure
+	firstSeries
+)
+
+// SeriesRole returns the role of a position in view.Palette.
+func SeriesRole(colour int) Role { return firstSeries + Role(2*(colour%len(view.Palette))) }
+
+// BandRole returns the fainter role of a series' interval.
+func BandRole(colour int) Role { return SeriesRole(colour) + 1 }
+
+var styles = sync.OnceValue(func() []lipgloss.Style {
+	in := func(light, dark string) lipgloss.Style {
+		return lipgloss.NewStyle().Foreground(lipgloss.AdaptiveColor{Light: light, Dark: dark})
+	}
+	accent := in(view.Palette[0].OnLight, view.Palette[0].OnDark).Bold(true)
+	all := []lipgloss.Style{
+		Normal:   lipgloss.NewStyle(),
+		Strong:   lipgloss.NewStyle().Bold(true),
+		Muted:    in("#626262", "#9E9E9E"),
+		Faint:    in("#A8A8A8", "#5F5F5F"),
+		Accent:   accent,
+		Selected: accent.Reverse(true),
+		Warning:  in("#9A6700", "#E6B422"),
+		Failure:  in("#C0392B", "#FF7A5C").Bold(true),
+	}
+	for _, colour := range view.Palette {
+		series := in(colour.OnLight, colour.OnDark)
+		all = append(all, series, series.Faint(true))
+	}
+	return all
+})
+
+// Paint colours one line of text, which must be free of control characters (see view.Plain).
+func (r Role) Paint(text string) string {
+	if r == Normal || text == "" {
+		return text
+	}
+	return styles()[r].Render(text)
+}
