@@ -1,0 +1,148 @@
+package stats
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/umeval/umeval/engine/parallel"
+)
+
+// MaxExactSignFlip is the most differences for which SignFlip tries every choice of signs.
+const MaxExactSignFlip = 20
+
+// batch is how many resamples share one random stream.
+const batch = 256
+
+// inBatches calls do for consecutive ranges of the resamples, on every core.
+func inBatches(ctx context.Context, resamples int, do func(piece, from, to int)) error {
+	return parallel.For(ctx, (resamples+batch-1)/batch, func(_, piece int) error {
+		do(piece, piece*batch, min(resamples, (piece+1)*batch))
+		return nil
+	})
+}
+
+// SignFlip returns the two-sided p of the paired randomisation test: the share of the
+// ways to sign the differences whose sum is as far from zero as the one observed.
+// Past MaxExactSignFlip differences that are not zero, it is (b+1)/(resamples+1)
+// from that many random ways.
+func SignFlip(ctx context.Context, differences []float64, resamples int, seed uint64) (p float64, exact bool, err error) {
+	differences = Present(differences)
+	if len(differences) == 0 {
+		return math.NaN(), false, nil
+	}
+	differences = slices.DeleteFunc(differences, func(d float64) bool { return d == 0 })
+	if exact = len(differences) <= MaxExactSignFlip; exact {
+		resamples = 1 << len(differences)
+	}
+	var observed, size float64
+	for _, d := range differences {
+		observed, size = observed+d, size+math.Abs(d)
+	}
+	threshold := math.Abs(observed) - 1e-11*size // sums that differ by rounding alone are equal
+	sums := signedSums(differences)
+	counts := make([]int, resamples/batch+1)
+	err = inBatches(ctx, resamples, func(piece, from, to int) {
+		random := parallel.Source(seed, piece)
+		var totals [batch]float64
+		for group := range slices.Chunk(sums, 8) { // one group's tables stay in the cache for the whole batch
+			for i := range to - from {
+				signs := uint64(from + i)
+				if !exact {
+					signs = random.Uint64()
+				}
+				for g := range group {
+					totals[i] += group[g][byte(signs)]
+					signs >>= 8
+				}
+			}
+		}
+		for _, total := range totals[:to-from] {
+			if math.Abs(total) >= threshold {
+				counts[piece]++
+			}
+		}
+	})
+	extreme := 0
+	for _, count := range counts {
+		extreme += count
+	}
+	if exact {
+		return float64(extreme) / float64(resamples), true, err
+	}
+	return float64(extreme+1) / float64(resamples+1), false, err
+}
+
+// signedSums returns, for every eight values, their sum under each of the 256 choices of signs.
+func signedSums(values []float64) [][256]float64 {
+	sums := make([][256]float64, (len(values)+7)/8)
+	for g := range sums {
+		var eight [8]float64
+		copy(eight[:], values[8*g:])
+		for _, value := range eight {
+			sums[g][0] += value
+		}
+		for signs := uint(1); signs < 256; signs++ {
+			sums[g][signs] = sums[g][signs&(signs-1)] - 2*eight[bits.TrailingZeros(signs)]
+		}
+	}
+	return sums
+}
+
+// Bootstrap draws n of n units with replacement, resamples times, and returns the
+// statistic of each draw in rising order, without those that are NaN. The statistic
+// gets the units' numbers; it is called from several goroutines, and must not keep them.
+func Bootstrap(ctx context.Context, n, resamples int, seed uint64, statistic func(units []int) float64) ([]float64, error) {
+	replicates := make([]float64, resamples)
+	err := inBatches(ctx, resamples, func(piece, from, to int) {
+		random, units := parallel.Source(seed, piece), make([]int, n+1)
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			for u := 0; u < n; u += 2 { // two units from one draw; the bias, n/2^64 and n²/2^64, is negligible
+				first, rest := bits.Mul64(random.Uint64(), uint64(n))
+				second, _ := bits.Mul64(rest, uint64(n))
+				units[u], units[u+1] = int(first), int(second)
+			}
+			replicates[i] = statistic(units[:n])
+		}
+	})
+	replicates = Present(replicates)
+	slices.Sort(replicates)
+	return replicates, err
+}
+
+// PercentileInterval returns a statistic of n units with the middle 95% of its sorted replicates.
+func PercentileInterval(value float64, replicates []float64, n int) Estimate {
+	if len(replicates) == 0 {
+		return Estimate{value, math.NaN(), math.NaN(), n}
+	}
+	outside := max(0, (len(replicates)+1)/40-1)
+	return Estimate{value, replicates[outside], replicates[len(replicates)-1-outside], n}
+}
+
+// BootstrapMean is Mean with the studentised bootstrap in place of Student's
+// distribution: |t| of the centred values' resamples gives both p and the interval.
+func BootstrapMean(ctx context.Context, values []float64, resamples int, seed uint64) (TTest, error) {
+	test, centred := Mean(values), Present(values)
+	if !(test.SE > 0) {
+		return test, nil
+	}
+	for i := range centred {
+		centred[i] -= test.Value
+	}
+	n := float64(test.N)
+	ts, err := Bootstrap(ctx, test.N, resamples, seed, func(units []int) float64 {
+		var sum, squares float64
+		for _, u := range units {
+			sum, squares = sum+centred[u], squares+centred[u]*centred[u]
+		}
+		return math.Abs(sum) / math.Sqrt(max(0, n*squares-sum*sum)/(n-1))
+	})
+	if err != nil || len(ts) == 0 {
+		return test, err
+	}
+	below, _ := slices.BinarySearch(ts, math.Abs(test.T)*(1-1e-11)-1e-11)
+	margin := ts[len(ts)-max(1, (len(ts)+1)/20)] * test.SE
+	test.Lo, test.Hi, test.P = test.Value-margin, test.Value+margin, float64(len(ts)-below+1)/float64(len(ts)+1)
+	return test, nil
+}
