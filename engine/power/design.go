@@ -1,9 +1,13 @@
 package power
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 
-	"github.com/umeval/umeval/engine/stats"
+	"github.com/umeval/umeval/model/source"
 )
 
 // Test names a design and the test that analyses it.
@@ -11,80 +15,204 @@ type Test string
 
 // The designs.
 const (
-	TwoSample Test = "two-sample"
-	Paired    Test = "paired"
-	OneWay    Test = "oneway"
-	Repeated  Test = "repeated"
+	TwoSample   Test = "two-sample"
+	Paired      Test = "paired"
+	OneWay      Test = "oneway"
+	Factorial   Test = "factorial"
+	ANCOVA      Test = "ancova"
+	Repeated    Test = "repeated"
+	Mixed       Test = "mixed"
+	Correlation Test = "correlation"
+	Proportions Test = "proportions"
 )
 
 // Tests returns every design.
-func Tests() []Test { return []Test{TwoSample, Paired, OneWay, Repeated} }
+func Tests() []Test {
+	return []Test{TwoSample, Paired, OneWay, Factorial, ANCOVA, Repeated, Mixed, Correlation, Proportions}
+}
 
-// Crossed reports whether each participant is in every condition.
-func (t Test) Crossed() bool { return t == Paired || t == Repeated }
+// Is reports whether the test is among those given.
+func (t Test) Is(tests ...Test) bool { return slices.Contains(tests, t) }
 
-// UsesT reports whether the test is a t test, which may be one-sided.
-func (t Test) UsesT() bool { return t == TwoSample || t == Paired }
+// Crossed reports whether each participant is measured in several conditions.
+func (t Test) Crossed() bool { return t.Is(Paired, Repeated, Mixed) }
 
-// Conditions returns how many conditions the design compares.
-func (c Config) Conditions() int {
+// Directional reports whether the effect has a sign, so that the test may be one-sided.
+func (t Test) Directional() bool { return t.Is(TwoSample, Paired, Correlation, Proportions) }
+
+// The terms of a mixed design.
+const (
+	Between     = "between"
+	Within      = "within"
+	Interaction = "between:within"
+)
+
+// Factors returns the number of levels of each factor that parts people into groups.
+func (c Config) Factors() []int {
+	switch {
+	case c.Test.Is(TwoSample, Proportions):
+		return []int{2}
+	case c.Test.Is(Paired, Correlation):
+		return nil
+	case c.Test.Is(Factorial, ANCOVA) && len(c.Levels) > 0:
+		return c.Levels
+	case c.Test == Factorial:
+		return []int{2, 2}
+	case c.Test == Repeated && c.Groups <= 1:
+		return nil
+	case c.Test == OneWay:
+		return []int{cmp.Or(c.Groups, len(c.Ratio), 3)}
+	}
+	return []int{cmp.Or(c.Groups, len(c.Ratio), 2)}
+}
+
+// Cells returns the number of separate groups, or MaxConditions+1 if there are more.
+func (c Config) Cells() int {
+	cells := 1
+	for _, levels := range c.Factors() {
+		cells = min(cells*min(levels, MaxConditions+1), MaxConditions+1)
+	}
+	return cells
+}
+
+// Repeats returns how many times each participant is measured.
+func (c Config) Repeats() int {
 	switch c.Test {
-	case OneWay:
-		return c.Groups
-	case Repeated:
+	case Paired:
+		return 2
+	case Repeated, Mixed:
 		return c.Measurements
 	}
-	return 2
+	return 1
 }
 
-// Total returns how many participants there are with n in each group.
-func (c Config) Total(n int) int {
-	if c.Test.Crossed() {
-		return n
+// TestedTerm returns the term that power is for, in a design that has several.
+func (c Config) TestedTerm() string {
+	term := strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(c.Term, "*", ":")), ""))
+	switch {
+	case c.Test == Mixed && slices.Contains([]string{"", "interaction", "within:between"}, term):
+		return Interaction
+	case c.Test == Mixed:
+		return term
+	case c.Test.Is(Factorial, ANCOVA) && c.DF == 0:
+		return cmp.Or(term, "a")
 	}
-	return n * c.Conditions()
+	return ""
 }
 
-// Point is the test as it would be run with one sample size and effect.
-type Point struct {
-	N, Total      int
-	Effect        Effect
-	DF1, DF2      float64
-	Noncentrality float64 // lambda of an F test; for a t test, its delta squared
-	Critical      float64 // of F, or of t for a t test
-	Power         float64
-}
+// testsWithin reports whether the term compares each participant with themselves.
+func (c Config) testsWithin() bool { return c.Test.Crossed() && c.TestedTerm() != Between }
 
-// at returns the test with n in each group and an effect of Cohen's f.
-func (c Config) at(n int, f float64) Point {
-	total, k := float64(c.Total(n)), float64(c.Conditions())
-	p := Point{N: n, Total: c.Total(n), Effect: c.effectOf(f), DF1: k - 1, DF2: total - k, Noncentrality: f * f * total}
-	if c.Test.Crossed() {
-		epsilon := 1.0
-		if k > 2 {
-			epsilon = c.Epsilon
+// termDF returns the degrees of freedom of the term, before any correction for sphericity.
+func (c Config) termDF() (int, error) {
+	term := c.TestedTerm()
+	switch {
+	case c.Test == Correlation:
+		return 1, nil
+	case c.Test == Mixed:
+		df, known := map[string]int{Between: c.Cells() - 1, Within: c.Repeats() - 1, Interaction: (c.Cells() - 1) * (c.Repeats() - 1)}[term]
+		if !known {
+			return 0, fmt.Errorf("a mixed design has no term %q; %s", c.Term, source.Suggest(term, []string{Between, Within, Interaction}))
 		}
-		p.DF1, p.DF2 = (k-1)*epsilon, (total-1)*(k-1)*epsilon
-		p.Noncentrality *= k * epsilon / (1 - c.Rho)
+		return df, nil
+	case c.Test.Crossed():
+		return c.Repeats() - 1, nil
+	case !c.Test.Is(Factorial, ANCOVA):
+		return c.Cells() - 1, nil
+	case c.DF < 0 || c.DF >= c.Cells():
+		return 0, fmt.Errorf("df is %d; with %d cells it must be from 1 to %d", c.DF, c.Cells(), c.Cells()-1)
+	case c.DF > 0:
+		return c.DF, nil
 	}
-	if c.Test.UsesT() && c.Tails == 1 {
-		p.Critical = stats.TCritical(2*c.Alpha, p.DF2)
-		p.Power = stats.NoncentralTTail(p.Critical, p.DF2, math.Copysign(math.Sqrt(p.Noncentrality), f))
-		return p
+	df, unused := 1, slices.Clone(c.Factors())
+	for name := range strings.SplitSeq(term, ":") {
+		if len(name) != 1 || name[0] < 'a' || int(name[0]-'a') >= len(unused) || unused[name[0]-'a'] == 0 {
+			return 0, fmt.Errorf("there is no term %q; the factors are a to %c, in the order of levels, and a:b is an interaction", c.Term, 'a'+len(unused)-1)
+		}
+		df, unused[name[0]-'a'] = df*(unused[name[0]-'a']-1), 0
 	}
-	p.Critical = stats.FCritical(c.Alpha, p.DF1, p.DF2)
-	p.Power = stats.NoncentralFTail(p.Critical, p.DF1, p.DF2, p.Noncentrality)
-	if c.Test.UsesT() {
-		p.Critical = math.Sqrt(p.Critical)
-	}
-	return p
+	return df, nil
 }
 
-// Counterpart returns the design that compares the same conditions the other way:
-// crossed if this one has separate groups, and with separate groups if it is crossed.
-func (c Config) Counterpart() Config {
-	k := c.Conditions()
-	c.Test = map[Test]Test{TwoSample: Paired, Paired: TwoSample, OneWay: Repeated, Repeated: OneWay}[c.Test]
-	c.Groups, c.Measurements = k, k
-	return c
+// Sample is how many participants finish a study.
+type Sample struct {
+	N     int // in the first group
+	Total int
+}
+
+// GroupSizes returns the size of each group of a sample.
+func (c Config) GroupSizes(s Sample) []int {
+	sizes, ratio := make([]int, c.Cells()), c.ratio()
+	for i := range sizes {
+		switch {
+		case ratio != nil:
+			sizes[i] = roundUp(float64(s.N) * ratio[i] / ratio[0])
+		case i < s.Total%len(sizes):
+			sizes[i] = s.Total/len(sizes) + 1
+		default:
+			sizes[i] = s.Total / len(sizes)
+		}
+	}
+	return sizes
+}
+
+// ratio returns the groups' relative sizes, or nil if they are as equal as can be.
+func (c Config) ratio() []float64 {
+	switch {
+	case c.N2 != 0 && c.Cells() == 2:
+		return []float64{float64(c.N), float64(c.N2)}
+	case c.Cells() > 1 && len(c.Ratio) > 0:
+		return c.Ratio
+	}
+	return nil
+}
+
+// SampleOf returns the sample with n in its first group.
+func (c Config) SampleOf(n int) Sample {
+	s := Sample{n, n * c.Cells()}
+	if c.ratio() != nil {
+		s.Total = sum(c.GroupSizes(s))
+	}
+	return s
+}
+
+// statedSample returns the sample that the settings give, which is zero if they give none.
+func (c Config) statedSample() Sample {
+	if c.Total != 0 {
+		return Sample{(c.Total + c.Cells() - 1) / c.Cells(), c.Total}
+	}
+	return c.SampleOf(c.N)
+}
+
+// Recruits returns how many to enrol so that, after Dropout, each group is expected to keep its size.
+func (c Config) Recruits(s Sample) int {
+	recruits := 0
+	for _, n := range c.GroupSizes(s) {
+		recruits += roundUp(float64(n) / (1 - c.Dropout))
+	}
+	return recruits
+}
+
+// roundUp is the ceiling, except that it forgives rounding error: 63/0.9 is 70.
+func roundUp(x float64) int { return int(math.Ceil(x * (1 - 1e-14))) }
+
+func sum[T int | float64](xs []T) (total T) {
+	for _, x := range xs {
+		total += x
+	}
+	return total
+}
+
+// Counterpart returns the design to weigh this one against, if there is one: the
+// same conditions crossed or in separate groups, or an ANCOVA without its covariates.
+func (c Config) Counterpart() (Config, bool) {
+	if c.Test == ANCOVA {
+		c.Test, c.Levels = Factorial, c.Factors()
+		return c, true
+	}
+	other, found := map[Test]Test{TwoSample: Paired, Paired: TwoSample, OneWay: Repeated, Repeated: OneWay}[c.Test]
+	found = found && min(c.Cells(), c.Repeats()) == 1
+	c.Groups, c.Measurements = c.Repeats(), c.Cells()
+	c.Test, c.N2, c.Ratio = other, 0, nil
+	return c, found && c.validateDesign() == nil
 }

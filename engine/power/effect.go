@@ -11,30 +11,79 @@ type Size struct {
 // Sizes returns the small, medium and large effects.
 func Sizes() []Size { return []Size{{"small", 0.01}, {"medium", 0.06}, {"large", 0.15}} }
 
-// Effect is one effect in three measures, each relative to the spread of
-// participants within one condition.
+// F returns the size as Cohen's f.
+func (s Size) F() float64 { return fOfShare(s.Omega2) }
+
+// Effect is one effect in several measures. Those that a design lacks are NaN.
 type Effect struct {
 	// D is the gap between two conditions in standard deviations: of the
 	// differences in a paired design (dz), and otherwise of one condition. With
 	// more conditions it is the gap between the extremes, the rest lying midway.
+	// For an interaction it is the difference between two such gaps, and for
+	// proportions it is Cohen's h.
 	D float64
-	// F is Cohen's f: the standard deviation of the conditions' means over that of one condition.
+	// F is Cohen's f: the standard deviation of the term's effects over that of
+	// participants within one condition.
 	F float64
-	// Omega2 is the share of variance that the conditions explain: f² / (1 + f²).
+	// Omega2 is f² / (1 + f²): the share of variance that the conditions explain.
 	Omega2 float64
+	// Eta2 is the partial eta squared in the population. It is relative to the term's
+	// own error, from which repeated measurements and covariates take a part.
+	Eta2 float64
+	R    float64 // of a correlation
+	P2   float64 // the second of two proportions
+}
+
+// gain returns the partial f² over f²: what the design wins by its smaller error.
+func (c Config) gain() float64 {
+	m := float64(c.Repeats())
+	switch {
+	case c.Test == ANCOVA:
+		return 1 / (1 - c.R2)
+	case c.testsWithin():
+		return m / ((m - 1) * (1 - c.Rho))
+	}
+	return m / (1 + (m-1)*c.Rho)
 }
 
 // dPerF returns d / f for the design.
 func (c Config) dPerF() float64 {
-	ratio := math.Sqrt(2 * float64(c.Conditions()))
 	if c.Test == Paired {
-		return ratio / math.Sqrt(2*(1-c.Rho))
+		return math.Sqrt(c.gain())
+	}
+	ratio := 1.0
+	for _, levels := range c.termLevels() {
+		ratio *= math.Sqrt(2 * float64(levels))
 	}
 	return ratio
 }
 
+// termLevels returns the number of levels of each factor in the term.
+func (c Config) termLevels() []int {
+	switch term := c.TestedTerm(); {
+	case term == Interaction:
+		return []int{c.Cells(), c.Repeats()}
+	case c.Test.Is(Factorial, ANCOVA) && term != "":
+		var levels []int
+		for i := 0; i < len(term); i += 2 {
+			levels = append(levels, c.Factors()[term[i]-'a'])
+		}
+		return levels
+	}
+	df, _ := c.termDF()
+	return []int{df + 1}
+}
+
 func (c Config) effectOf(f float64) Effect {
-	return Effect{D: f * c.dPerF(), F: f, Omega2: f * f / (1 + f*f)}
+	none, partial := math.NaN(), f*f*c.gain()
+	e := Effect{D: f * c.dPerF(), F: f, Omega2: f * f / (1 + f*f), Eta2: partial / (1 + partial), R: none, P2: none}
+	switch c.Test {
+	case Correlation:
+		e.R = f / math.Hypot(1, f)
+	case Proportions:
+		e.P2 = math.Pow(math.Sin(max(0, min(math.Pi/2, arcsine(c.P1)+f))), 2)
+	}
+	return e
 }
 
 // statedF returns the effect that the settings give, as f, or NaN.
@@ -43,9 +92,18 @@ func (c Config) statedF() float64 {
 	case !math.IsNaN(c.D):
 		return c.D / c.dPerF()
 	case !math.IsNaN(c.Omega2):
-		return fOfOmega2(c.Omega2)
+		return fOfShare(c.Omega2)
+	case !math.IsNaN(c.Eta2):
+		return fOfShare(c.Eta2) / math.Sqrt(c.gain())
+	case !math.IsNaN(c.R):
+		return c.R / math.Sqrt(1-c.R*c.R)
+	case !math.IsNaN(c.P2):
+		return arcsine(c.P2) - arcsine(c.P1)
 	}
 	return c.F
 }
 
-func fOfOmega2(omega2 float64) float64 { return math.Sqrt(omega2 / (1 - omega2)) }
+func fOfShare(share float64) float64 { return math.Sqrt(share / (1 - share)) }
+
+// arcsine is half of the transform whose differences are Cohen's h.
+func arcsine(p float64) float64 { return math.Asin(math.Sqrt(p)) }

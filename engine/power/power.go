@@ -1,9 +1,10 @@
-// Package power plans a study: given two of sample size, effect and power, it
-// solves for the third, exactly, from the noncentral t and F distributions.
+// Package power plans a study. Given two of sample size, effect and power, Solve
+// finds the third, exactly, from the noncentral distributions. Simulate finds
+// power from cell means, by analysing many studies drawn at random.
 package power
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,67 +12,6 @@ import (
 
 	"github.com/umeval/umeval/engine/stats"
 )
-
-// Recommended is the power that Chin asks of every study.
-const Recommended = 0.8
-
-// The limits of a plan.
-const (
-	MaxN          = 100_000_000
-	MaxConditions = 10_000
-)
-
-// Config describes a planned study. Of N, the effect and Power, what is left
-// out (0 for N, NaN for the others) is solved for. If two are left out, power is
-// Recommended; if the size and the effect are, the effect is medium.
-type Config struct {
-	Test         Test
-	N            int     // in each group; in a crossed design, in all
-	D, F, Omega2 float64 // the effect, in at most one of the measures of Effect
-	Power        float64
-	Alpha        float64
-	Tails        int     // of a t test; 1 tests for a positive effect only
-	Groups       int     // of a one-way design
-	Measurements int     // of each participant in a repeated design
-	Rho          float64 // correlation between a participant's measurements
-	Epsilon      float64 // sphericity of a repeated design: 1 if it holds
-}
-
-// Default returns a two-sample design with everything left to solve.
-func Default() Config {
-	none := math.NaN()
-	return Config{Test: TwoSample, D: none, F: none, Omega2: none, Power: none, Alpha: 0.05, Tails: 2, Groups: 3, Measurements: 3, Rho: 0.5, Epsilon: 1}
-}
-
-// Validate reports the first setting that is out of range.
-func (c Config) Validate() error {
-	k := c.Conditions()
-	switch {
-	case !slices.Contains(Tests(), c.Test):
-		return fmt.Errorf("there is no test %q", c.Test)
-	case !(c.Alpha >= 1e-12 && c.Alpha < 0.5):
-		return fmt.Errorf("alpha is %g; it must be from 1e-12 to below 0.5, and is usually 0.05", c.Alpha)
-	case c.Power <= c.Alpha || c.Power >= 1:
-		return fmt.Errorf("power is %g; it must lie between alpha and 1, and is usually 0.8", c.Power)
-	case c.N != 0 && (c.N < 2 || c.N > MaxN):
-		return fmt.Errorf("n is %d; it must be from 2 to %d", c.N, MaxN)
-	case c.Tails != 1 && c.Tails != 2:
-		return fmt.Errorf("tails is %d; it must be 1 or 2", c.Tails)
-	case k < 2 || k > MaxConditions:
-		return fmt.Errorf("the design has %d condition(s); give from 2 to %d groups or measurements", k, MaxConditions)
-	case !(c.Rho < 1 && c.Rho > -1/float64(k-1)):
-		return fmt.Errorf("rho is %g; with %d conditions it must lie between %.3g and 1", c.Rho, k, -1/float64(k-1))
-	case k > 2 && !(c.Epsilon <= 1 && c.Epsilon >= 1/float64(k-1)):
-		return fmt.Errorf("epsilon is %g; with %d measurements it must be from %.3g to 1", c.Epsilon, k, 1/float64(k-1))
-	case len(stats.Present([]float64{c.D, c.F, c.Omega2})) > 1:
-		return errors.New("the effect is given twice; give one of d, f and omega2")
-	case c.F < 0 || c.Omega2 < 0 || c.Omega2 >= 1 || math.Abs(c.statedF()) > 1e6:
-		return errors.New("the effect is out of range; f cannot be negative, and omega2 is a share from 0 to below 1")
-	case c.N != 0 && !math.IsNaN(c.statedF()) && !math.IsNaN(c.Power):
-		return errors.New("n, the effect and power are all given; leave out the one to solve for")
-	}
-	return nil
-}
 
 // Unknown is what a Plan was solved for.
 type Unknown string
@@ -92,71 +32,99 @@ type Plan struct {
 	Assumed bool    // no effect was given, so a medium one was taken
 }
 
+// Target returns the power to aim for.
+func (c Config) Target() float64 {
+	if math.IsNaN(c.Power) {
+		return Recommended
+	}
+	return c.Power
+}
+
 // Solve finds what the Config leaves out.
 func Solve(c Config) (Plan, error) {
+	plan := Plan{Config: c, Target: c.Target(), Assumed: c.N+c.Total == 0 && !c.HasEffect()}
+	if plan.Assumed {
+		c.Omega2 = Sizes()[1].Omega2
+	}
 	if err := c.Validate(); err != nil {
 		return Plan{}, err
 	}
-	plan, n, f := Plan{Config: c, Target: c.Power}, c.N, c.statedF()
-	if math.IsNaN(plan.Target) {
-		plan.Target = Recommended
-	}
-	switch {
-	case n == 0:
-		if plan.Assumed = math.IsNaN(f); plan.Assumed {
-			f = fOfOmega2(Sizes()[1].Omega2)
-		}
-		if plan.Solved, n = SampleSize, c.sizeFor(f, plan.Target); n == 0 {
+	found := true
+	switch s, f := c.statedSample(), c.statedF(); {
+	case s.Total == 0:
+		plan.Solved = SampleSize
+		if plan.Point, found = c.Needed(f, plan.Target); !found {
 			return Plan{}, fmt.Errorf("no sample of up to %d a group reaches power %g for this effect; give a larger effect, in the direction tested", MaxN, plan.Target)
 		}
 	case math.IsNaN(f):
 		plan.Solved = SmallestEffect
-		f = stats.SolveRising(func(f float64) float64 { return c.at(n, f).Power - plan.Target }, 1/math.Sqrt(float64(n)))
+		if plan.Point, found = c.Detectable(s, plan.Target); !found {
+			return Plan{}, fmt.Errorf("with %d participants no effect reaches power %g; give a larger sample", s.Total, plan.Target)
+		}
 	default:
-		plan.Solved = AchievedPower
+		plan.Solved, plan.Point = AchievedPower, c.At(s, f)
 	}
-	plan.Point = c.at(n, f)
 	return plan, nil
 }
 
-// sizeFor returns the least n that reaches the target, or 0 if none up to MaxN does.
-func (c Config) sizeFor(f, target float64) int {
-	reaches := func(n int) bool { return c.at(n, f).Power >= target }
-	short, enough := 1, 2
-	for !reaches(enough) {
-		if enough == MaxN {
-			return 0
-		}
-		short, enough = enough, min(4*enough, MaxN)
+// At returns a valid design's test for a sample and an effect of Cohen's f.
+func (c Config) At(s Sample, f float64) Point { return c.test(s)(f) }
+
+// Detectable returns the smallest effect that a valid design finds with the
+// target power, and whether there is one.
+func (c Config) Detectable(s Sample, target float64) (Point, bool) {
+	test := c.test(s)
+	f := stats.SolveRising(func(f float64) float64 { return test(f).Power - target }, 2/math.Sqrt(float64(s.Total)))
+	if math.IsNaN(f) {
+		return Point{}, false
 	}
-	return short + 1 + sort.Search(enough-short-1, func(i int) bool { return reaches(short + 1 + i) })
+	return test(f), true
 }
 
-// Needed returns the least sample that gives a design the target power for an
-// effect of Cohen's f, and whether there is one.
+// leastN returns the smallest first group that leaves two in each group and some error to estimate.
+func (c Config) leastN() int {
+	return 2 + sort.Search(MaxN, func(i int) bool {
+		s := c.SampleOf(2 + i)
+		return c.errorDF(s) >= 1 && (c.ratio() == nil || slices.Min(c.GroupSizes(s)) >= 2)
+	})
+}
+
+// Needed returns the least sample that gives a valid design the target power for
+// an effect of Cohen's f, and whether there is one.
 func (c Config) Needed(f, target float64) (Point, bool) {
-	if n := c.sizeFor(f, target); n > 0 {
-		return c.at(n, f), true
+	reaches := func(n int) bool { return c.At(c.SampleOf(n), f).Power >= target }
+	enough := c.leastN()
+	short := enough - 1
+	for !reaches(enough) {
+		if enough >= MaxN {
+			return Point{}, false
+		}
+		short, enough = enough, min(8*enough, MaxN)
 	}
-	return Point{}, false
+	n := short + 1 + sort.Search(enough-short-1, func(i int) bool { return reaches(short + 1 + i) })
+	return c.At(c.SampleOf(n), f), true
 }
 
-// NeededFor is Needed for one of the conventional Sizes.
-func (c Config) NeededFor(size Size, target float64) (Point, bool) {
-	return c.Needed(fOfOmega2(size.Omega2), target)
-}
-
-// Curve returns a design's power for an effect of Cohen's f, at up to the given
-// number of sample sizes with at most maxTotal participants. They lie closest
-// together at the small end, where the curve is steepest.
+// Curve returns a valid design's power for an effect of Cohen's f, at the samples of Spread.
 func (c Config) Curve(f float64, maxTotal, points int) []Point {
 	var curve []Point
-	span, previous := float64(maxTotal/c.Total(1)-2), 0
-	for i := range points {
-		share := float64(i) / float64(points-1)
-		if n := 2 + int(math.Round(span*share*share)); n > previous {
-			curve, previous = append(curve, c.at(n, f)), n
-		}
+	for _, s := range c.Spread(maxTotal, points) {
+		curve = append(curve, c.At(s, f))
 	}
 	return curve
+}
+
+// Spread returns up to the given number of samples with at most maxTotal participants.
+// They lie closest together at the small end, where a power curve is steepest.
+func (c Config) Spread(maxTotal, points int) []Sample {
+	least := c.leastN()
+	span := sort.Search(MaxN, func(i int) bool { return c.SampleOf(least+i+1).Total > maxTotal })
+	var samples []Sample
+	for i := range points {
+		share := float64(i) / float64(cmp.Or(points-1, 1))
+		if s := c.SampleOf(least + int(math.Round(float64(span)*share*share))); s.Total <= maxTotal {
+			samples = append(samples, s)
+		}
+	}
+	return slices.Compact(samples)
 }

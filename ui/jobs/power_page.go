@@ -31,7 +31,7 @@ func (r PowerResult) Page() view.Page {
 			p.Say("That is under-powered: %s takes %s.", view.Percent(r.Target), r.sample(needed))
 		}
 	}
-	if other, ok := r.Config.Counterpart().Needed(r.Effect.F, r.Target); ok && reachable {
+	if other, ok := r.other().Needed(r.Effect.F, r.Target); ok && reachable {
 		p.Say("%s", r.saving(needed, other))
 	}
 	if r.Assumed {
@@ -55,7 +55,7 @@ func (r PowerResult) stated() (name string, value float64) {
 	switch {
 	case !math.IsNaN(c.Omega2) || r.Assumed:
 		return "ω²", r.Effect.Omega2
-	case !math.IsNaN(c.F) || math.IsNaN(c.D) && !c.Test.UsesT():
+	case !math.IsNaN(c.F) || math.IsNaN(c.D) && !c.Test.Directional():
 		return "f", r.Effect.F
 	case c.Test == power.Paired:
 		return "dz", r.Effect.D
@@ -102,8 +102,8 @@ func (r PowerResult) sizesTable() view.Table {
 		Caption: "n is this design's size a group; the last two columns count everyone.",
 	}
 	for _, size := range power.Sizes() {
-		own, _ := r.Config.NeededFor(size, r.Target)
-		other, _ := r.Config.Counterpart().NeededFor(size, r.Target)
+		own, _ := r.Config.Needed(size.F(), r.Target)
+		other, _ := r.other().Needed(size.F(), r.Target)
 		separate, crossed := own.Total, other.Total
 		if r.Config.Test.Crossed() {
 			separate, crossed = crossed, separate
@@ -123,7 +123,7 @@ func (r PowerResult) curve(reach int) view.Chart {
 		Y:      view.Axis{Title: "power", Max: 1},
 		Guides: []view.Guide{{Label: "0.8", At: power.Recommended}},
 	}
-	for colour, design := range []power.Config{r.Config, r.Config.Counterpart()} {
+	for colour, design := range []power.Config{r.Config, r.other()} {
 		s := view.Series{Name: "separate", Colour: colour}
 		if design.Test.Crossed() {
 			s.Name = "crossed"
@@ -139,4 +139,11 @@ func (r PowerResult) curve(reach int) view.Chart {
 	here.Add(float64(r.Total), r.Power)
 	chart.Series = append(chart.Series, here)
 	return chart
+}
+
+func (r PowerResult) other() power.Config {
+	if other, ok := r.Config.Counterpart(); ok {
+		return other
+	}
+	return r.Config
 }
