@@ -1,0 +1,198 @@
+package bayes
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/umeval/umeval/model/network"
+)
+
+// ErrImpossible is the error for evidence whose probability is 0.
+var ErrImpossible = errors.New("the evidence is impossible: the network gives it probability 0")
+
+// Solver does inference for one structure, with whatever tables it is handed.
+// It keeps the junction trees that it builds. It is not safe for concurrent use.
+type Solver struct {
+	Network *network.Network
+	Layout  Layout
+
+	states   []int
+	families [][]axis // each variable's table
+	holders  [][]int  // the families in which each variable stands
+	ranks    []int    // in the order of elimination
+
+	trees       map[string]*tree
+	projections map[string]*projection
+
+	workspace
+	reached, covered []bool // variables and families, in the case in hand
+	part, touched    []int
+	place            []int // in the tree being built, from 1
+	waiting          [][]factor
+	axes             []axis
+	bases            []int32
+	key              []byte
+}
+
+// NewSolver returns a solver for any evidence. Typical cases, if given, let it
+// suit its trees to the variables that they leave open.
+func NewSolver(n *network.Network, typical ...network.Case) *Solver {
+	count := len(n.Variables)
+	s := &Solver{
+		Network: n, Layout: LayoutOf(n),
+		states: make([]int, count), families: make([][]axis, count), holders: make([][]int, count),
+		trees: map[string]*tree{}, projections: map[string]*projection{},
+		reached: make([]bool, count), covered: make([]bool, count), place: make([]int, count), waiting: make([][]factor, count),
+	}
+	for v := range count {
+		s.states[v] = len(n.Variables[v].States)
+		stride := 1
+		for _, member := range slices.Backward(append(slices.Clone(n.Variables[v].Parents), v)) {
+			s.families[v] = append(s.families[v], axis{member, stride})
+			s.holders[member] = append(s.holders[member], v)
+			stride *= len(n.Variables[member].States)
+		}
+	}
+	open := slices.Repeat([]bool{len(typical) == 0}, count)
+	for _, c := range typical {
+		for v, state := range c {
+			open[v] = open[v] || state == network.Missing
+		}
+	}
+	s.ranks = eliminationRanks(n, open)
+	return s
+}
+
+// split cuts a case into its independent parts. It calls open with each tree of
+// unobserved variables and the bases of its tables, which last only for the
+// call, and observed with the cell of each family that the case fills.
+func (s *Solver) split(c network.Case, open func(t *tree, bases []int32), observed func(cell int32)) error {
+	clear(s.reached)
+	clear(s.covered)
+	for v, state := range c {
+		if state != network.Missing || s.reached[v] {
+			continue
+		}
+		t, err := s.treeAround(v, c)
+		if err != nil {
+			return err
+		}
+		s.bases = s.bases[:0]
+		for _, f := range t.families {
+			s.bases = append(s.bases, s.base(f, c))
+		}
+		open(t, s.bases)
+	}
+	for f, covered := range s.covered {
+		if !covered {
+			observed(s.base(f, c))
+		}
+	}
+	return nil
+}
+
+// base returns the cell of a family that a case selects, with its open variables in their first states.
+func (s *Solver) base(family int, c network.Case) int32 {
+	cell := s.Layout[family]
+	for _, a := range s.families[family] {
+		cell += max(0, int(c[a.variable])) * a.stride
+	}
+	return int32(cell)
+}
+
+// treeAround returns the tree of the unobserved variables that are connected to v, the first of them.
+func (s *Solver) treeAround(v int, c network.Case) (*tree, error) {
+	s.part, s.touched, s.key = append(s.part[:0], v), s.touched[:0], s.key[:0]
+	s.reached[v] = true
+	for i := 0; i < len(s.part); i++ { // one set is always met in one order, which makes its key
+		s.key = binary.AppendUvarint(s.key, uint64(s.part[i]))
+		for _, f := range s.holders[s.part[i]] {
+			if s.covered[f] {
+				continue
+			}
+			s.covered[f], s.touched = true, append(s.touched, f)
+			for _, a := range s.families[f] {
+				if c[a.variable] == network.Missing && !s.reached[a.variable] {
+					s.reached[a.variable], s.part = true, append(s.part, a.variable)
+				}
+			}
+		}
+	}
+	if t, known := s.trees[string(s.key)]; known {
+		return t, nil
+	}
+	slices.SortFunc(s.part, func(a, b int) int { return s.ranks[a] - s.ranks[b] })
+	t, err := s.build(s.part, s.touched)
+	if err == nil {
+		s.trees[string(s.key)] = t
+	}
+	return t, err
+}
+
+// Infer returns log P(case) under the tables theta, which is -Inf for an
+// impossible case. Unless counts is nil, it adds to it each family's posterior.
+func (s *Solver) Infer(ctx context.Context, theta []float64, c network.Case, counts []float64) (float64, error) {
+	logP := 0.0
+	err := s.split(c, func(t *tree, bases []int32) {
+		if logP += s.collect(ctx, t, theta, bases); counts != nil {
+			s.distribute(ctx, t, bases, 1, counts)
+		}
+	}, func(cell int32) {
+		if logP += math.Log(theta[cell]); counts != nil {
+			counts[cell]++
+		}
+	})
+	if err != nil {
+		return 0, err
+	}
+	return logP, ctx.Err()
+}
+
+// Complete returns copies of a case whose missing values are drawn from their joint posterior.
+func (s *Solver) Complete(ctx context.Context, theta []float64, c network.Case, copies int, random *rand.Rand) ([]network.Case, error) {
+	completed := slices.Collect(slices.Chunk(slices.Repeat(c, copies), len(c)))
+	err := s.split(c, func(t *tree, bases []int32) {
+		s.collect(ctx, t, theta, bases)
+		for _, into := range completed {
+			s.sample(t, s.states, random, into)
+		}
+	}, func(int32) {})
+	if err != nil {
+		return nil, err
+	}
+	return completed, ctx.Err()
+}
+
+// Posterior is what a network believes, given evidence.
+type Posterior struct {
+	LogEvidence float64     // log P(evidence)
+	Marginals   [][]float64 // by variable and state
+}
+
+// Query returns the posterior of every variable under the network's own tables.
+// Impossible evidence is ErrImpossible.
+func (s *Solver) Query(ctx context.Context, evidence network.Case) (Posterior, error) {
+	joint := make([]float64, s.Layout.Cells())
+	logP, err := s.Infer(ctx, Parameters(s.Network), evidence, joint)
+	if err != nil {
+		return Posterior{}, err
+	} else if math.IsInf(logP, -1) {
+		return Posterior{}, ErrImpossible
+	}
+	p := Posterior{LogEvidence: logP, Marginals: make([][]float64, len(s.states))}
+	for v, states := range s.states {
+		p.Marginals[v] = make([]float64, states)
+		Marginal(s.Layout.Table(joint, v), p.Marginals[v])
+		Normalize(p.Marginals[v]) // so that an observed state has exactly 1
+	}
+	return p, nil
+}
+
+// Query answers one query. For many, keep a Solver.
+func Query(ctx context.Context, n *network.Network, evidence network.Case) (Posterior, error) {
+	return NewSolver(n, evidence).Query(ctx, evidence)
+}
