@@ -1,0 +1,16 @@
+package measure
+
+// judged is the judged documents in the top k, over min(k, retrieved).
+func judged(l *List, p *parameters) float64 {
+	return ratio(l.judgedTo(p.cutoff), min(p.cutoff, l.retrieved))
+}
+
+func (l *List) judgedTo(rank int) int {
+	count := 0
+	for _, d := range l.pooledTo(rank) {
+		if d.grade >= 0 {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,134 @@
+package measure
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/umeval/umeval/model/trec"
+)
+
+// Topic is one topic's judgments, counted once for all the lists scored against them.
+type Topic struct {
+	grades      trec.Judgments
+	rules       Rules
+	counts      []gradeCount // of the grades from 0 up, highest first
+	relevant    int          // R
+	nonRelevant int          // N
+	topGrade    int          // of the whole collection, where that is known
+}
+
+type gradeCount struct{ grade, count int }
+
+// NewTopic counts a topic's judgments.
+func NewTopic(grades trec.Judgments, rules Rules) *Topic {
+	t := &Topic{grades: grades, rules: rules}
+	var positive []int
+	zeros := 0
+	for _, grade := range grades {
+		if grade > 0 {
+			positive = append(positive, grade)
+		} else if grade == 0 {
+			zeros++
+		}
+	}
+	slices.Sort(positive)
+	for i, grade := range slices.Backward(positive) {
+		if i == len(positive)-1 || grade != positive[i+1] {
+			t.counts = append(t.counts, gradeCount{grade: grade})
+		}
+		t.counts[len(t.counts)-1].count++
+	}
+	t.counts = append(t.counts, gradeCount{0, zeros})
+	t.relevant = len(positive) - sort.SearchInts(positive, rules.Level)
+	if rules.Level == 0 {
+		t.relevant += zeros
+	}
+	t.nonRelevant, t.topGrade = len(positive)+zeros-t.relevant, t.counts[0].grade
+	return t
+}
+
+// Relevant returns how many of the topic's documents are relevant.
+func (t *Topic) Relevant() int { return t.relevant }
+
+// List is a ranked list joined with its topic's judgments: what every measure is
+// computed from. It holds only the ranks of the documents that the judgments name.
+type List struct {
+	*Topic
+	retrieved int
+	pooled    []rankedGrade
+	hits      []int // the ranks of the relevant documents
+}
+
+type rankedGrade struct{ rank, grade int }
+
+// Judge joins a list of documents, best first and each once, with the topic's judgments.
+func (t *Topic) Judge(ids []string) *List {
+	l := &List{Topic: t}
+	for _, id := range cut(ids, t.rules) {
+		l.add(id)
+	}
+	return l
+}
+
+// rejudge is Judge for a run's results, in the space of an earlier list.
+func (l *List) rejudge(t *Topic, results []trec.Result) {
+	*l = List{Topic: t, pooled: l.pooled[:0], hits: l.hits[:0]}
+	for _, result := range cut(results, t.rules) {
+		l.add(result.ID)
+	}
+}
+
+func cut[T string | trec.Result](ranking []T, rules Rules) []T {
+	if rules.Depth > 0 {
+		return ranking[:min(rules.Depth, len(ranking))]
+	}
+	return ranking
+}
+
+func (l *List) add(id string) {
+	grade, pooled := l.grades[id]
+	if l.rules.JudgedOnly && (!pooled || grade < 0) {
+		return
+	}
+	if l.retrieved++; pooled {
+		l.pooled = append(l.pooled, rankedGrade{l.retrieved, grade})
+		if grade >= l.rules.Level {
+			l.hits = append(l.hits, l.retrieved)
+		}
+	}
+}
+
+// hitsTo returns how many relevant documents stand at or above a rank.
+func (l *List) hitsTo(rank int) int {
+	return sort.Search(len(l.hits), func(i int) bool { return l.hits[i] > rank })
+}
+
+// pooledTo returns the pooled documents at or above a rank.
+func (l *List) pooledTo(rank int) []rankedGrade {
+	return l.pooled[:sort.Search(len(l.pooled), func(i int) bool { return l.pooled[i].rank > rank })]
+}
+
+// idealGains returns the positive gains of the documents with at least a grade, highest first.
+func (l *List) idealGains(p *parameters, least int) []float64 {
+	counts := slices.Clone(l.counts)
+	sort.SliceStable(counts, func(a, b int) bool { return p.gain(counts[a].grade) > p.gain(counts[b].grade) })
+	var gains []float64
+	for _, c := range counts {
+		if gain := p.gain(c.grade); gain > 0 && c.grade >= least {
+			gains = append(gains, slices.Repeat([]float64{gain}, min(c.count, p.cutoff-len(gains)))...)
+		}
+	}
+	return gains
+}
+
+// ratio is a/b, and 0 when there is nothing to divide by.
+func ratio[A, B int | float64](a A, b B) float64 {
+	if b == 0 {
+		return 0
+	}
+	return float64(a) / float64(b)
+}
+
+// ceiling rounds up, except for an excess that is only the rounding error of a product such as 0.7 × 10.
+func ceiling(x float64) int { return int(math.Ceil(x * (1 - 1e-12))) }

@@ -1,0 +1,75 @@
+package trec
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// MaxGrade is the limit on the size of a grade.
+const MaxGrade = 1_000_000
+
+// Judgments are one topic's grades, by document. A grade above 0 is relevant as a
+// rule. One below 0 marks a document that was pooled but not judged.
+type Judgments = map[string]int
+
+// Qrels are the judgments of every topic.
+type Qrels struct {
+	File    string
+	Topics  []string // in string order
+	ByTopic map[string]Judgments
+}
+
+const qrelsLayout = "topic 0 document grade"
+
+// ReadQrels reads judgments. Two different grades for one document of a topic are an error.
+func ReadQrels(text io.Reader, name string) (*Qrels, error) {
+	topics, byTopic, err := readTopics(text, name, slices.Repeat([]lineParser{parseJudgment}, cores()))
+	if err != nil {
+		return nil, err
+	} else if len(topics) == 0 {
+		return nil, source.Errorf(name, 0, "there are no judgments; the file needs lines of %q", qrelsLayout)
+	}
+	judgments := make([]Judgments, len(topics))
+	err = onEveryCore(len(topics), func(_, i int) fault {
+		lines, count := byTopic[topics[i]], 0
+		for range lines.all {
+			count++
+		}
+		grades := make(Judgments, count)
+		for record := range lines.all {
+			grades[record.id] = int(record.value)
+		}
+		if judgments[i] = grades; len(grades) < count {
+			if earlier, later := lines.firstClash(func(a, b record) bool { return a.value != b.value }); later.line > 0 {
+				return faultAt(name, later.line, "topic %s gives document %s grade %g, but line %d gave it %g; keep one of the two",
+					source.Short(topics[i]), source.Short(later.id), later.value, earlier.line, earlier.value)
+			}
+		}
+		return fault{}
+	})
+	if err != nil {
+		return nil, err
+	}
+	qrels := &Qrels{File: name, Topics: topics, ByTopic: make(map[string]Judgments, len(topics))}
+	for i, topic := range topics {
+		qrels.ByTopic[topic] = judgments[i]
+	}
+	return qrels, nil
+}
+
+func parseJudgment(f *fields, _ int) (float64, string) {
+	if f.count == 6 {
+		return 0, "the line has 6 fields, as a run does, but judgments have 4; give the judgments first and then the runs"
+	} else if f.count != 4 {
+		return 0, fmt.Sprintf("the line has %d field(s), but judgments have 4; write %q, parted by spaces or tabs", f.count, qrelsLayout)
+	}
+	grade := number(f.at(3))
+	if grade != math.Floor(grade) || math.Abs(grade) > MaxGrade {
+		return 0, fmt.Sprintf("the grade %q is not a whole number of at most %d; write 0 for not relevant, and 1 or more for relevant", short(f.at(3)), MaxGrade)
+	}
+	return grade, ""
+}

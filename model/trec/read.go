@@ -1,0 +1,190 @@
+// Package trec reads and writes the two files of a TREC evaluation: a run, whose
+// lines are "topic Q0 document rank score tag", and judgments (qrels), whose lines
+// are "topic iteration document grade". Lines may come in any order, and one that
+// starts with # is a comment. Reading uses every core.
+package trec
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"io"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// records are the lines that a file has for one topic, as pieces of packed text.
+// A record is its value (8 bytes), line (4), length of id (1, or 255 and then 4) and id.
+// That takes half the memory of structs, and gives the collector nothing to follow.
+type records []string
+
+const longID = 255
+
+func appendRecord(packed, id []byte, value float64, line int) []byte {
+	packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(value))
+	packed = binary.LittleEndian.AppendUint32(packed, uint32(line))
+	if packed = append(packed, byte(min(len(id), longID))); len(id) >= longID {
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(len(id)))
+	}
+	return append(packed, id...)
+}
+
+// record is one line: a document with its score or grade.
+type record struct {
+	id    string
+	value float64
+	line  int
+}
+
+func (r records) all(yield func(record) bool) {
+	for _, packed := range r {
+		for len(packed) > 0 {
+			head, from := []byte(packed[:13]), 13
+			length := int(head[12])
+			if length == longID {
+				from, length = 17, int(binary.LittleEndian.Uint32([]byte(packed[13:17])))
+			}
+			value, line := math.Float64frombits(binary.LittleEndian.Uint64(head)), int(binary.LittleEndian.Uint32(head[8:]))
+			if !yield(record{packed[from : from+length], value, line}) {
+				return
+			}
+			packed = packed[from+length:]
+		}
+	}
+}
+
+// firstClash returns the earliest line that repeats a document in a way that clashes, and the line it repeats.
+func (r records) firstClash(clash func(earlier, later record) bool) (earlier, later record) {
+	seen := map[string]record{}
+	for _, later := range slices.SortedFunc(r.all, func(a, b record) int { return a.line - b.line }) {
+		if earlier, repeated := seen[later.id]; !repeated {
+			seen[later.id] = later
+		} else if clash(earlier, later) {
+			return earlier, later
+		}
+	}
+	return record{}, record{}
+}
+
+// fault is an error with its place, so that of those found at once the first in the file is reported.
+type fault struct {
+	line int
+	err  error
+}
+
+func faultAt(name string, line int, format string, args ...any) fault {
+	return fault{line, source.Errorf(name, line, format, args...)}
+}
+
+// onEveryCore runs work for each of n pieces, and returns the fault with the lowest line.
+func onEveryCore(n int, work func(core, piece int) fault) error {
+	var next atomic.Int64
+	var first fault
+	var mutex sync.Mutex
+	var group sync.WaitGroup
+	for core := range min(n, cores()) {
+		group.Go(func() {
+			for piece := int(next.Add(1)) - 1; piece < n; piece = int(next.Add(1)) - 1 {
+				if f := work(core, piece); f.err != nil {
+					mutex.Lock()
+					if first.err == nil || f.line < first.line {
+						first = f
+					}
+					mutex.Unlock()
+				}
+			}
+		})
+	}
+	group.Wait()
+	return first.err
+}
+
+// cores is capped where reading, which only one can do at a time, becomes the limit.
+func cores() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// lineParser returns a line's score or grade, or what is wrong with the line.
+type lineParser func(f *fields, line int) (value float64, wrong string)
+
+// readTopics sorts a file's lines by topic. Each of the parsers is used by one goroutine.
+func readTopics(text io.Reader, name string, parsers []lineParser) (topics []string, byTopic map[string]records, err error) {
+	input, shares := &blocks{text: text}, make([]share, len(parsers))
+	err = onEveryCore(len(parsers), func(_, i int) fault {
+		defer input.stop()
+		s := &share{topics: map[string]*strings.Builder{}}
+		f := s.read(input, name, parsers[i])
+		shares[i] = *s
+		return f
+	})
+	byTopic = map[string]records{}
+	for _, s := range shares {
+		for topic, packed := range s.topics {
+			byTopic[topic] = append(byTopic[topic], packed.String())
+		}
+	}
+	for _, pieces := range byTopic { // in the order of the file, where a topic's lines stand together
+		slices.SortFunc(pieces, func(a, b string) int { return cmp.Compare(firstLine(a), firstLine(b)) })
+	}
+	return slices.Sorted(maps.Keys(byTopic)), byTopic, err
+}
+
+func firstLine(packed string) uint32 { return binary.LittleEndian.Uint32([]byte(packed[8:12])) }
+
+// share is what one goroutine has read.
+type share struct {
+	topics  map[string]*strings.Builder
+	topic   []byte // of the last line
+	pending []byte // the records since the topic changed, so that its builder grows once
+}
+
+var byteOrderMark = []byte("\uFEFF")
+
+func (s *share) read(input *blocks, name string, parse lineParser) fault {
+	var buffer []byte
+	for {
+		block, line, err := input.next(buffer)
+		if buffer = block; len(block) == 0 {
+			s.flush()
+			return fault{line, err}
+		}
+		f := fields{block: block[:len(block)+padding]}
+		for at := 0; at < len(block); line++ {
+			if block[at] == byteOrderMark[0] && bytes.HasPrefix(block[at:], byteOrderMark) { // left by joining files
+				at += len(byteOrderMark)
+			}
+			if at = f.split(at); f.count == 0 || f.at(0)[0] == '#' {
+				continue
+			}
+			value, wrong := parse(&f, line)
+			if wrong != "" {
+				return faultAt(name, line, "%s", wrong)
+			}
+			if topic := f.at(0); !bytes.Equal(topic, s.topic) {
+				s.flush()
+				s.topic = append(s.topic[:0], topic...)
+			}
+			s.pending = appendRecord(s.pending, f.at(2), value, line)
+		}
+	}
+}
+
+func (s *share) flush() {
+	if len(s.pending) == 0 {
+		return
+	}
+	packed := s.topics[string(s.topic)]
+	if packed == nil {
+		packed = &strings.Builder{}
+		s.topics[string(s.topic)] = packed
+	}
+	packed.Write(s.pending)
+	s.pending = s.pending[:0]
+}
+
+func short(word []byte) string { return source.Short(string(word)) }
