@@ -1,0 +1,165 @@
+// Package mixed fits linear mixed models with crossed or nested random
+// intercepts by restricted maximum likelihood (REML), and tests their fixed
+// effects with Satterthwaite's degrees of freedom.
+//
+// The model is y = Xβ + Σ Z_k u_k + e, with u_k ~ N(0, σ² γ_k I) and e ~ N(0, σ² I).
+// So y has the covariance σ² H, where H = I + Σ γ_k Z_k Z_k'.
+package mixed
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Grouping is a random intercept: rows with the same Level share one draw.
+type Grouping struct {
+	Name  string
+	Level []int // of each row; only equality matters
+}
+
+// Cross returns the grouping by each pair of levels of a and b, which have the same rows.
+func Cross(name string, a, b Grouping) Grouping {
+	level, _ := number(min(len(a.Level), len(b.Level)), func(row int) [2]int { return [2]int{a.Level[row], b.Level[row]} })
+	return Grouping{name, level}
+}
+
+// number numbers the rows' keys from 0, in the order of their first appearance.
+func number[K comparable](rows int, key func(row int) K) (level []int, count int) {
+	level = make([]int, rows)
+	seen := map[K]int{}
+	for row := range level {
+		k := key(row)
+		n, ok := seen[k]
+		if !ok {
+			n = len(seen)
+			seen[k] = n
+		}
+		level[row] = n
+	}
+	return level, len(seen)
+}
+
+// factor is a Grouping with its levels numbered from 0.
+type factor struct {
+	index  int // among the groupings given
+	level  []int
+	levels int
+}
+
+// Design is all of a model but its outcome, prepared so that each fit is cheap.
+// It is safe for concurrent use.
+type Design struct {
+	fixed
+	*layout
+	components []Component  // of every grouping given, with no variance yet
+	moments    mat.Cholesky // of the equations that give the starting values
+	spare      sync.Pool    // of *criterion
+}
+
+// NewDesign prepares a model. The fixed effects x have a row for each
+// observation and independent columns, among them the intercept. A grouping that
+// the design cannot tell from the fixed effects, the residual and the groupings
+// before it is left out of the model.
+func NewDesign(x mat.Matrix, groupings ...Grouping) (*Design, error) {
+	d := &Design{}
+	err := d.factorize(x)
+	if err != nil {
+		return nil, err
+	}
+	var factors []factor
+	for i, g := range groupings {
+		if len(g.Level) != d.basis.Rows {
+			return nil, fmt.Errorf("the grouping %q has %d rows, and the fixed effects have %d", g.Name, len(g.Level), d.basis.Rows)
+		}
+		level, levels := number(len(g.Level), func(row int) int { return g.Level[row] })
+		d.components = append(d.components, Component{g.Name, levels, math.NaN()})
+		if levels < len(level) { // a level for each row is the residual
+			factors = append(factors, factor{i, level, levels})
+		}
+	}
+	for {
+		if d.layout, err = newLayout(x, d.fixed, factors); err != nil {
+			return nil, err
+		}
+		kept := d.estimable()
+		if len(kept) == len(factors) {
+			return d, nil
+		}
+		factors = kept
+	}
+}
+
+// estimable returns the factors whose variances the design can estimate, and
+// factorizes their moment equations. These have the matrix tr(P V_k P V_l), for
+// V_k = Z_k Z_k', V_0 = I and the least-squares residual projection P; a factor
+// that makes it singular says nothing new.
+func (d *Design) estimable() []factor {
+	c := newCriterion(d)
+	for row := range c.y {
+		c.y[row] = math.Sin(float64(row * row)) // any outcome that the fixed effects do not fit will do
+	}
+	c.observe(c.y)
+	c.factorize(make([]float64, len(d.factors)))
+	c.differentiate()
+	d.moments.Reset()
+	d.moments.Factorize(mat.NewSymDense(1, []float64{d.df()}))
+	var kept []factor
+	var places []int
+	for k, f := range d.factors {
+		column := []float64{c.trace[k]}
+		for _, l := range places {
+			column = append(column, c.norm.At(k, l))
+		}
+		own, last := c.norm.At(k, k), len(column)
+		var extended mat.Cholesky
+		if own > 1e-6 && extended.ExtendVecSym(&d.moments, mat.NewVecDense(last+1, append(column, own))) &&
+			math.Pow(extended.RawU().At(last, last), 2) > 1e-9*own {
+			d.moments, kept, places = extended, append(kept, f), append(places, k)
+		}
+	}
+	return kept
+}
+
+// fixed holds X = QR. The fit works on Q, so that a covariate's units and origin cost no digits.
+type fixed struct {
+	basis    blas64.General    // Q
+	triangle blas64.Triangular // R
+}
+
+// df returns n - p.
+func (f fixed) df() float64 { return float64(f.basis.Rows - f.basis.Cols) }
+
+func (f *fixed) factorize(x mat.Matrix) error {
+	n, p := x.Dims()
+	if p == 0 || n <= p {
+		return fmt.Errorf("%d observations are too few for %d fixed effects; add data or drop a term", n, p)
+	}
+	f.basis = mat.DenseCopyOf(x).RawMatrix()
+	if !finite(f.basis.Data) {
+		return errors.New("the fixed effects have a missing or infinite value; leave that row out")
+	}
+	qr := mat.DenseCopyOf(x).RawMatrix()
+	lapack64.Geqrf(qr, make([]float64, p), make([]float64, 64*p), 64*p)
+	f.triangle = upper(qr, p)
+	f.triangle.Data = append([]float64(nil), qr.Data[:p*p]...)
+	for j := range p {
+		length := blas64.Nrm2(blas64.Vector{N: j + 1, Inc: p, Data: qr.Data[j:]})
+		if !(math.Abs(qr.Data[j*p+j]) > 1e-10*length) {
+			return fmt.Errorf("column %d of the fixed effects follows from those before it, as when a cell is empty; drop a term", j+1)
+		}
+	}
+	blas64.Trsm(blas.Right, blas.NoTrans, 1, f.triangle, f.basis)
+	return nil
+}
+
+func finite(values []float64) bool {
+	return !floats.HasNaN(values) && !math.IsInf(floats.Norm(values, math.Inf(1)), 0)
+}

@@ -1,0 +1,137 @@
+package mixed
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/umeval/umeval/engine/stats"
+)
+
+// FTest is the test of a hypothesis about the fixed effects.
+type FTest struct{ F, DF, DFError, P float64 }
+
+// uncertainty holds how well the coefficients are known, and how well that is
+// known. A variance estimated at zero counts as known, so only the others appear.
+type uncertainty struct {
+	root      blas64.Triangular // U'U = Q'H⁻¹Q
+	moments   []*mat.Dense      // U⁻ᵀ Q'H⁻¹Z_k Z_k'H⁻¹Q U⁻¹, by which the covariance grows with γ_k
+	share     []float64         // -∂ log σ² / ∂γ_k
+	curvature mat.Cholesky      // of the criterion's second derivatives
+}
+
+// measure reads a criterion at its minimum, and reports whether it is one.
+func (u *uncertainty) measure(c *criterion) bool {
+	from, p := len(c.columns), c.basis.Cols
+	root := matrix(p, p)
+	for i := range p {
+		copy(rowOf(root, i), rowOf(c.root, from+i)[from:])
+	}
+	u.root = upper(root, p)
+	c.differentiate()
+	var positive []int
+	for k, rows := range c.spans {
+		if c.gamma[k] > 0 {
+			f, moment := part(c.whitened, rows[0], rows[1], from, c.width), mat.NewDense(p, p, nil)
+			blas64.Gemm(blas.Trans, blas.NoTrans, 1, f, f, 0, moment.RawMatrix())
+			positive, u.moments, u.share = append(positive, k), append(u.moments, moment), append(u.share, c.share[k])
+		}
+	}
+	if len(positive) == 0 {
+		return true
+	}
+	hessian := mat.NewSymDense(len(positive), nil)
+	for i, k := range positive {
+		for j, l := range positive[:i+1] {
+			hessian.SetSym(i, j, c.hessian(k, l))
+		}
+	}
+	return u.curvature.Factorize(hessian)
+}
+
+// whiten returns the w for which the variance of l'β is σ² w'w.
+func (f *Fit) whiten(l []float64) []float64 {
+	w := slices.Clone(l)
+	blas64.Trsv(blas.Trans, f.design.triangle, vector(w))
+	blas64.Trsv(blas.Trans, f.uncertainty.root, vector(w))
+	return w
+}
+
+// degrees returns Satterthwaite's df for the variance v = σ² w'w, which is 2 / Var(log v).
+// By the delta method, with h = ∂ log v / ∂γ, Var(log v) = 2/(n - p) + 2 h'(∂²f/∂γ²)⁻¹h.
+func (f *Fit) degrees(w []float64) float64 {
+	u := &f.uncertainty
+	if len(u.moments) == 0 {
+		return f.design.df()
+	}
+	direction, h := mat.NewVecDense(len(w), w), mat.NewVecDense(len(u.moments), nil)
+	for k, moment := range u.moments {
+		h.SetVec(k, mat.Inner(direction, moment, direction)/floats.Dot(w, w)-u.share[k])
+	}
+	var solved mat.VecDense
+	_ = u.curvature.SolveVecTo(&solved, h) // it only warns of variances of very different sizes, which cost Cholesky nothing
+	return 1 / (1/f.design.df() + mat.Dot(h, &solved))
+}
+
+// Contrast estimates l'β, such as a marginal mean or a difference of two, and
+// tests it against zero. It is undefined unless l has a weight for each coefficient.
+func (f *Fit) Contrast(l []float64) stats.TTest {
+	if len(l) != len(f.Coefficients) {
+		return stats.NewTTest(math.NaN(), math.NaN(), math.NaN(), len(f.y))
+	}
+	w := f.whiten(l)
+	return stats.NewTTest(floats.Dot(l, f.Coefficients), math.Sqrt(f.Residual)*floats.Norm(w, 2), f.degrees(w), len(f.y))
+}
+
+// Test tests Lβ = 0, where l has a column for each coefficient; DF is its rank.
+// Following Fai and Cornelius (1996), it splits the hypothesis into independent
+// contrasts and picks the DFError at which F has the mean of their squared t's.
+func (f *Fit) Test(l mat.Matrix) FTest {
+	undefined := FTest{math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+	rows, p := l.Dims()
+	if rows == 0 || p != len(f.Coefficients) {
+		return undefined
+	}
+	whitened, values := mat.NewDense(rows, p, nil), mat.NewVecDense(rows, nil)
+	for i := range rows {
+		row := mat.Row(nil, i, l)
+		whitened.SetRow(i, f.whiten(row))
+		values.SetVec(i, floats.Dot(row, f.Coefficients))
+	}
+	var svd mat.SVD
+	if !finite(whitened.RawMatrix().Data) || !svd.Factorize(whitened, mat.SVDThin) {
+		return undefined
+	}
+	var left, right mat.Dense
+	svd.UTo(&left)
+	svd.VTo(&right)
+	var squares float64
+	var dfs []float64
+	for i, length := range svd.Values(nil)[:svd.Rank(1e-10)] {
+		squares += math.Pow(mat.Dot(left.ColView(i), values)/length, 2) / f.Residual
+		dfs = append(dfs, f.degrees(mat.Col(nil, i, &right)))
+	}
+	if len(dfs) == 0 {
+		return undefined
+	}
+	test := FTest{F: squares / float64(len(dfs)), DF: float64(len(dfs)), DFError: pooled(dfs)}
+	test.P = stats.FTail(test.F, test.DF, test.DFError)
+	return test
+}
+
+// pooled returns the df of the mean of squared t's with the given dfs. A t² has
+// the mean 1 + 2/(df - 2), or none at 2 df or fewer, where the smallest df stands.
+func pooled(dfs []float64) float64 {
+	if least := slices.Min(dfs); least <= 2 {
+		return least
+	}
+	excess := 0.0
+	for _, df := range dfs {
+		excess += 1 / (df - 2)
+	}
+	return 2 + float64(len(dfs))/excess
+}
