@@ -197,11 +197,18 @@ func mean(values []float64) float64 {
 // size with the recommended power, or NaN if no practical number would.
 func (p Pair) Needed(alpha float64) float64 {
 	design := power.Default()
-	design.Test, design.Alpha, design.Rho = power.Paired, alpha, 0.5 // at which d is dz, and f is half of it
-	if size := math.Abs(p.Effect); size > 0 {
-		if point, found := design.Needed(min(size, 1e3)/2, power.Recommended); found {
-			return float64(point.N)
+	design.Test, design.Alpha, design.D = power.Paired, alpha, min(math.Abs(p.Effect), 1e3)
+	if design.D > 0 {
+		if plan, err := power.Solve(design); err == nil {
+			return float64(plan.N)
 		}
 	}
 	return math.NaN()
+}
+
+// Reversed returns the same comparison with A and B exchanged.
+func (p Pair) Reversed() Pair {
+	p.A, p.B, p.MeanA, p.MeanB, p.Wins, p.Losses = p.B, p.A, p.MeanB, p.MeanA, p.Losses, p.Wins
+	p.Value, p.Lo, p.Hi, p.Effect = -p.Value, -p.Hi, -p.Lo, -p.Effect
+	return p
 }

@@ -2,4 +2,4 @@ package jobs
 
 import "github.com/umeval/umeval/ui/job"
 
-func metricsJobs() []job.Spec { return []job.Spec{usersSpec()} }
+func metricsJobs() []job.Spec { return []job.Spec{usersSpec(), scoreSpec(), compareSpec()} }
