@@ -1,0 +1,78 @@
+package index
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/umeval/umeval/engine/text"
+)
+
+// A token is a term, from 0 up, or one of these marks, which keep as much of a
+// text's grammar as its graph needs.
+const (
+	gap    int32 = -1 - iota // punctuation, or a word that ends a phrase
+	joiner                   // a preposition or a verb, which relates the phrases on its two sides
+	filler                   // a determiner, which ends a phrase but not a relation
+)
+
+var marks = sync.OnceValue(func() map[string]int32 {
+	marks := map[string]int32{}
+	for word := range strings.FieldsSeq(`about across after against among at before between by during for from in into
+		of on over through to toward towards under upon via with within without is are was were be been has have had`) {
+		marks[word] = joiner
+	}
+	for word := range strings.FieldsSeq("a an the this these those its their some any each all such other s") {
+		marks[word] = filler
+	}
+	return marks
+})
+
+// markOf returns the token of a word that is no term.
+func markOf(word []byte) int32 {
+	if mark, known := marks()[string(word)]; known {
+		return mark
+	}
+	return gap
+}
+
+// punctuation holds the bytes that end a clause. A hyphen or an apostrophe does not.
+var punctuation = [256]bool{'.': true, ',': true, ';': true, ':': true, '?': true, '!': true, '(': true, ')': true, '[': true, ']': true, '"': true}
+
+// appendTokens appends the token of each word of a text, and a gap after each clause.
+func appendTokens(tokens []int32, prose string, token func(word []byte) int32) []int32 {
+	for prose != "" {
+		end := 0
+		for end < len(prose) && !punctuation[prose[end]] {
+			end++
+		}
+		for word := range text.Words(prose[:end], true) {
+			tokens = append(tokens, token(word))
+		}
+		tokens, prose = append(tokens, gap), prose[min(end+1, len(prose)):]
+	}
+	return tokens
+}
+
+// Tokens returns the tokens of any text. A word that no document has is a gap.
+func (x *Index) Tokens(prose string) []int32 {
+	return appendTokens(nil, prose, func(word []byte) int32 {
+		if term := x.dictionary.Find(word); term >= 0 {
+			return term
+		}
+		return markOf(word)
+	})
+}
+
+// Unknown returns the words of a text that would be terms if any document had them.
+func (x *Index) Unknown(prose string) []string {
+	var unknown []string
+	for word := range text.Words(prose, true) {
+		if x.dictionary.Find(word) < 0 && x.dictionary.Analysis.Term(string(word)) != "" {
+			unknown = append(unknown, string(word))
+		}
+	}
+	return unknown
+}
+
+// Count returns how often each term occurs in any text.
+func (x *Index) Count(prose string) text.Vector { return x.dictionary.CountKnown(prose) }

@@ -1,0 +1,87 @@
+package index
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/umeval/umeval/engine/text"
+)
+
+// ATC turns counts of terms, in place, into SMART's atc weights:
+// (0.5 + 0.5 tf / max tf) ln(N / df), scaled to length 1.
+func (x *Index) ATC(counts text.Vector) text.Vector {
+	if len(counts.Terms) == 0 {
+		return counts
+	}
+	peak := slices.Max(counts.Weights)
+	for i, term := range counts.Terms {
+		counts.Weights[i] = (0.5 + 0.5*counts.Weights[i]/peak) * x.IDF(len(x.Postings(term)))
+	}
+	text.Rescale(counts.Weights, 1)
+	return counts
+}
+
+// atcFactors give a term's atc weight in one document as (base + step tf) idf.
+type atcFactors struct{ base, step float64 }
+
+func (x *Index) newATC() []atcFactors {
+	squares := make([]float64, x.Size())
+	for term := range x.Words {
+		postings := x.Postings(int32(term))
+		idf := x.IDF(len(postings))
+		for _, p := range postings {
+			weight := (0.5 + 0.5*float64(p.Count)/x.peak[p.Doc]) * idf
+			squares[p.Doc] += weight * weight
+		}
+	}
+	factors := make([]atcFactors, len(squares))
+	for doc, square := range squares {
+		if square > 0 {
+			base := 0.5 / math.Sqrt(square)
+			factors[doc] = atcFactors{base, base / x.peak[doc]}
+		}
+	}
+	return factors
+}
+
+// AddATC adds to each document's score a multiple of a term's atc weight in it.
+func (x *Index) AddATC(scores []float64, term int32, multiple float64) {
+	postings, factors := x.Postings(term), x.atc()
+	multiple *= x.IDF(len(postings))
+	for _, p := range postings {
+		f := factors[p.Doc]
+		scores[p.Doc] += multiple * (f.base + f.step*float64(p.Count))
+	}
+}
+
+// Saturation is BM25's way to count repeats: the higher, the longer they keep counting.
+// The usual value, k1, is 1.2.
+type Saturation float64
+
+func (x *Index) newBulk() []float64 {
+	const b = 0.75 // how far length is allowed for
+	mean := max(stat.Mean(x.lengths, nil), 1)
+	bulk := make([]float64, x.Size())
+	for doc, length := range x.lengths {
+		bulk[doc] = 1 - b + b*length/mean
+	}
+	return bulk
+}
+
+func (k1 Saturation) presence(count, bulk float64) float64 { return count / (count + float64(k1)*bulk) }
+
+// Presence says, from 0 towards 1, how strongly a document holds what it has so many
+// times. It is BM25's tf / (tf + k1 (1 - b + b length / mean length)).
+func (x *Index) Presence(k1 Saturation, doc int32, count float64) float64 {
+	return k1.presence(count, x.bulk()[doc])
+}
+
+// AddPresence adds a multiple of each posting's Presence to its document's score.
+func (x *Index) AddPresence(k1 Saturation, scores []float64, postings []Posting, multiple float64) {
+	bulk := x.bulk()
+	for _, p := range postings {
+		scores[p.Doc] += multiple * k1.presence(float64(p.Count), bulk[p.Doc])
+	}
+}

@@ -1,0 +1,82 @@
+package ipc
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Change is what a round did to one node, in words. A node that is absent has weight 0.
+type Change struct {
+	Name, Note    string
+	Before, After float64
+}
+
+// changes lists the nodes of two graphs, the heaviest after the round first.
+func (r Round) changes(before, after Graph, note func(weightIn func(Graph) float64) string) []Change {
+	var all Graph
+	all.merge(after)
+	all.merge(before)
+	var changes []Change
+	add := func(name string, weightIn func(Graph) float64) {
+		changes = append(changes, Change{name, note(weightIn), weightIn(before), weightIn(after)})
+	}
+	for _, c := range all.Concepts.List {
+		add(r.Feedback.Model.Name(c.Node), func(g Graph) float64 { return g.Concepts.Weight(c.Node) })
+	}
+	for _, relation := range all.Relations.List {
+		add(r.Feedback.Model.Phrase(relation.Node), func(g Graph) float64 { return g.Relations.Weight(relation.Node) })
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.After, a.After) })
+	return changes
+}
+
+// growth lists changes, noting the nodes that came and went.
+func (r Round) growth(before, after Graph) []Change {
+	return r.changes(before, after, func(weightIn func(Graph) float64) string {
+		switch {
+		case weightIn(before) == 0:
+			return "new"
+		case weightIn(after) == 0:
+			return "dropped"
+		case weightIn(after) < weightIn(before):
+			return "fading"
+		}
+		return ""
+	})
+}
+
+// Interests returns the level of each interest before and after the round.
+func (r Round) Interests() []Change {
+	levels := func(m *Model) (g Graph) {
+		for _, interest := range m.Interests {
+			g.Concepts.add(interest.Concept, interest.Level)
+		}
+		return g
+	}
+	return r.growth(levels(r.Initial.Model), levels(r.Feedback.Model))
+}
+
+// Context returns the nodes of the context network that the round added or strengthened.
+func (r Round) Context() []Change {
+	changes := r.growth(r.Initial.Model.Network(), r.Feedback.Model.Network())
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.After <= c.Before })
+}
+
+// Modified returns the nodes of the query graph in the two runs, noting where each came from in the second.
+func (r Round) Modified() []Change {
+	q := r.Feedback.Query
+	return r.changes(r.Initial.Query.Modified, q.Modified, func(weightIn func(Graph) float64) string {
+		var sources []string
+		if weightIn(q.Original) > 0 {
+			sources = append(sources, "query")
+		}
+		if weightIn(q.FromInterests) > 0 {
+			sources = append(sources, "interest")
+		}
+		if tool := q.Choice.Tool; tool != NoTool && weightIn(q.Offers[tool]) > 0 {
+			sources = append(sources, tool.String())
+		}
+		return cmp.Or(strings.Join(sources, ", "), "dropped")
+	})
+}

@@ -1,0 +1,92 @@
+// Package ipc is a long-lived user model for retrieval, after Nguyen and Santos:
+// interests (what the user is after), preferences (how queries are best
+// changed) and context (what the relevant documents had in common).
+package ipc
+
+import (
+	"context"
+
+	"github.com/umeval/umeval/engine/feedback/index"
+)
+
+// Config holds the model's settings.
+type Config struct {
+	// OverRelevant makes m, in the fading rule, the number of relevant documents
+	// among those judged, in place of all of them.
+	OverRelevant bool
+	// Threshold is the level under which an interest drops out.
+	Threshold float64
+}
+
+// MaxTopics bounds the context network, which then forgets its oldest subgraph.
+const MaxTopics = 1000
+
+// Model is the state of the user model. It never changes: Learn returns another.
+type Model struct {
+	Interests   []Interest // the highest level first
+	Context     []*Topic   // the oldest first
+	Preferences Preferences
+
+	config Config
+	index  *index.Index
+}
+
+// Interest is a concept that matters to the user now.
+type Interest struct {
+	Concept  Concept
+	Level    float64
+	Presence float64 // how strongly, on average, the documents that last raised it held it
+	Topic    *Topic  // which last raised it; nil for one that bears on every query
+}
+
+// Topic is one subgraph of the context network: what the relevant documents of
+// one query had in common. A concept's weight is its mean presence in them.
+type Topic struct {
+	Graph
+	Query string // empty for a subgraph that bears on every query
+	asked Graph  // the query's graph
+}
+
+// Judged is a document that the user has looked at.
+type Judged struct {
+	Doc      int32
+	Relevant bool
+}
+
+// Relevant returns how many of some judged documents are relevant.
+func Relevant(judged []Judged) int {
+	count := 0
+	for _, j := range judged {
+		if j.Relevant {
+			count++
+		}
+	}
+	return count
+}
+
+// New returns an empty model for a collection.
+func New(ctx context.Context, x *index.Index, config Config) (*Model, error) {
+	return &Model{config: config, index: x}, x.IndexPairs(ctx)
+}
+
+// Name returns a concept in words of the collection.
+func (m *Model) Name(c Concept) string {
+	if c.IsPhrase() {
+		return m.index.Words[c.Modifier] + " " + m.index.Words[c.Head]
+	}
+	return m.index.Words[c.Head]
+}
+
+// Phrase returns a relation in words, as in "bank account isa account".
+func (m *Model) Phrase(r Relation) string {
+	return m.Name(r.From) + " " + r.Label() + " " + m.Name(r.To)
+}
+
+// Network returns the context network: the union of its subgraphs.
+func (m *Model) Network() Graph {
+	var network Graph
+	for _, topic := range m.Context {
+		network.merge(topic.Graph)
+	}
+	return network
+}

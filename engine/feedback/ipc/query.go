@@ -1,0 +1,143 @@
+package ipc
+
+import (
+	"context"
+	"math"
+)
+
+// How much the model may add to a query graph, whose own length is 1.
+const (
+	mostInterests, interestPull = 300, 2.0
+	mostOffered, toolPull       = 50, 0.5
+
+	fullLevel    = 0.1  // from which an interest pulls with full force
+	standingPull = 0.25 // the closeness, to any query, of an interest that no query raised
+	leastClose   = 0.01 // under which a topic has no bearing on a query
+)
+
+// Query is a query graph and what the model made of it.
+type Query struct {
+	Text          string
+	Parsed        Graph    // every node of the text, with its count
+	Original      Graph    // the nodes that can match, weighted
+	FromInterests Graph    // what the interest set adds
+	Offers        [2]Graph // what each Tool would add from the context
+	Situation     Situation
+	Choice        Choice
+	Modified      Graph // Original, FromInterests and the chosen tool's offer
+}
+
+// Ask turns a text into a query graph, and modifies it.
+func (m *Model) Ask(ctx context.Context, text string) (*Query, error) {
+	q := &Query{Text: text, Parsed: graphOf(m.index.Tokens(text))}
+	q.Original = m.queryGraph(q.Parsed)
+	q.FromInterests = m.fromInterests(q.Original)
+	q.Modified.merge(q.Original)
+	q.Modified.merge(q.FromInterests)
+	q.Offers, q.Situation.Familiar = m.offers(q)
+	q.Situation.Broad = m.breadth(q.Original)
+	var err error
+	if q.Choice, err = m.Preferences.choose(ctx, q); err != nil {
+		return nil, err
+	}
+	if q.Choice.Tool != NoTool {
+		q.Modified.merge(q.Offers[q.Choice.Tool])
+	}
+	return q, nil
+}
+
+func (m *Model) queryGraph(parsed Graph) Graph {
+	var g Graph
+	g.merge(parsed)
+	for i, c := range g.Concepts.List {
+		g.Concepts.List[i].Weight = 1 + math.Log(c.Weight)
+	}
+	return g.weighed(m.index, math.MaxInt, 1)
+}
+
+// closeness says, from 0 to 1, how far a topic bears on a query: the squared cosine
+// of their two query graphs. Without it, every old interest would enter every new query.
+func (t *Topic) closeness(query Graph) float64 {
+	if t.Query == "" {
+		return 1
+	}
+	cosine := min(query.dot(t.asked), 1)
+	if cosine*cosine < leastClose {
+		return 0
+	}
+	return cosine * cosine
+}
+
+func (m *Model) fromInterests(query Graph) Graph {
+	var g Graph
+	pull, closeness := 0.0, map[*Topic]float64{nil: standingPull}
+	for _, interest := range m.Interests {
+		near, known := closeness[interest.Topic]
+		if !known {
+			near = interest.Topic.closeness(query)
+			closeness[interest.Topic] = near
+		}
+		if near > 0 {
+			g.Concepts.add(interest.Concept, near*math.Sqrt(interest.Level)*interest.Presence)
+			pull = max(pull, near*math.Sqrt(min(interest.Level/fullLevel, 1)))
+		}
+	}
+	return g.weighed(m.index, mostInterests, interestPull*pull)
+}
+
+// offers returns what each tool finds in the context, starting from the concepts of the
+// query and of its interests, and the closeness of the closest topic that offers anything.
+func (m *Model) offers(q *Query) (offers [2]Graph, closest float64) {
+	held := func(c Concept) bool { return q.Parsed.Concepts.Weight(c) > 0 || q.FromInterests.Concepts.Weight(c) > 0 }
+	var pulls [2]float64
+	for _, topic := range m.Context {
+		near := topic.closeness(q.Original)
+		if near == 0 {
+			continue
+		}
+		offer := func(tool Tool, c Concept) {
+			offers[tool].Concepts.raise(c, near*topic.Concepts.Weight(c))
+			pulls[tool] = max(pulls[tool], near)
+		}
+		for _, relation := range topic.Relations.List {
+			r := relation.Node
+			from, to := held(r.From), held(r.To)
+			switch {
+			case to && r.Isa: // down to a more specific concept
+				offer(Filter, r.From)
+			case to:
+				offer(Expander, r.From)
+			}
+			if from { // up to a more general concept, or across to a related one
+				offer(Expander, r.To)
+			}
+			if from && to && r.joins() { // asking for the relation is more specific than for its two ends
+				offers[Filter].Relations.raise(r, near*min(topic.Concepts.Weight(r.From), topic.Concepts.Weight(r.To)))
+				pulls[Filter] = max(pulls[Filter], near)
+			}
+		}
+		if topic.Query != "" { // all that a query's documents shared is related to that query
+			for _, c := range topic.Concepts.List {
+				offer(Expander, c.Node)
+			}
+		}
+	}
+	for tool, offer := range offers {
+		offers[tool] = offer.weighed(m.index, mostOffered, toolPull*pulls[tool])
+	}
+	return offers, max(pulls[Filter], pulls[Expander])
+}
+
+// breadth returns the share of the documents that hold any of a query's concepts.
+func (m *Model) breadth(query Graph) float64 {
+	matched, count := make([]bool, m.index.Size()), 0
+	for _, c := range query.Concepts.List {
+		for _, p := range c.Node.postings(m.index) {
+			if !matched[p.Doc] {
+				matched[p.Doc] = true
+				count++
+			}
+		}
+	}
+	return float64(count) / float64(len(matched))
+}

@@ -1,0 +1,145 @@
+package feedback
+
+import (
+	"context"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/umeval/umeval/engine/feedback/index"
+	"github.com/umeval/umeval/engine/measure"
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/trec"
+)
+
+// Residual names the part of the collection on which a run is scored.
+type Residual string
+
+// The residuals.
+const (
+	Own    Residual = "own"    // without the documents judged for this system
+	Shared Residual = "shared" // without those judged for any system, so all are scored alike
+	Full   Residual = "full"   // the whole collection, which is fair only to initial runs
+)
+
+// Stage names one of a query's two runs.
+type Stage string
+
+// The stages.
+const (
+	Initial  Stage = "initial"
+	Feedback Stage = "feedback"
+)
+
+// Scores holds a measure's value for each query: NaN if nothing relevant is left, or there is no such run.
+type Scores struct{ Initial, Feedback []float64 }
+
+// Of returns the values at a stage.
+func (s Scores) Of(stage Stage) []float64 {
+	if stage == Initial {
+		return s.Initial
+	}
+	return s.Feedback
+}
+
+// Run is one system's episodes, by query, and their scores.
+type Run struct {
+	System
+	Episodes []Episode
+	Scores   map[Residual]Scores
+}
+
+// Has reports whether the system has runs at a stage. Experiment 2 takes no feedback.
+func (s System) Has(stage Stage) bool { return stage == Initial || s.Procedure != SeedOnly }
+
+func (e Episode) hits(stage Stage) []index.Hit {
+	if stage == Initial {
+		return e.Initial
+	}
+	return e.Feedback
+}
+
+// remainder is one query's residual collection.
+type remainder struct {
+	removed map[int32]bool
+	grades  trec.Judgments
+	topic   *measure.Topic
+}
+
+func (r *Result) remainder(run *Run, residual Residual, query int) remainder {
+	left := remainder{removed: map[int32]bool{}, grades: maps.Clone(r.Queries[query].Grades)}
+	for _, other := range r.Runs {
+		if residual == Shared || residual == Own && other.System == run.System {
+			for _, judged := range other.Episodes[query].Judged {
+				left.removed[judged.Doc] = true
+				delete(left.grades, r.Documents[judged.Doc].ID)
+			}
+		}
+	}
+	left.topic = measure.NewTopic(left.grades, measure.DefaultRules())
+	return left
+}
+
+func (left remainder) ranking(hits []index.Hit) []index.Hit {
+	return slices.DeleteFunc(slices.Clone(hits), func(hit index.Hit) bool { return left.removed[hit.Doc] })
+}
+
+// score gives each run new Scores, on some residuals.
+func (r *Result) score(ctx context.Context, residuals ...Residual) error {
+	blank := func() []float64 { return slices.Repeat([]float64{math.NaN()}, len(r.Queries)) }
+	for i := range r.Runs {
+		r.Runs[i].Scores = map[Residual]Scores{}
+		for _, residual := range residuals {
+			r.Runs[i].Scores[residual] = Scores{blank(), blank()}
+		}
+	}
+	return parallel.For(ctx, len(r.Queries)*len(r.Runs), func(_, piece int) error {
+		run, query := &r.Runs[piece%len(r.Runs)], piece/len(r.Runs)
+		var ids []string
+		for _, residual := range residuals {
+			left := r.remainder(run, residual, query)
+			for _, stage := range []Stage{Initial, Feedback} {
+				if left.topic.Relevant() == 0 || !run.Has(stage) || stage == Feedback && residual == Full {
+					continue
+				}
+				ids = ids[:0]
+				for _, hit := range left.ranking(run.Episodes[query].hits(stage)) {
+					ids = append(ids, r.Documents[hit.Doc].ID)
+				}
+				run.Scores[residual].Of(stage)[query] = r.Measure.Score(left.topic.Judge(ids))
+			}
+		}
+		return nil
+	})
+}
+
+// eachScored visits the queries that have something relevant left in a residual.
+func (r *Result) eachScored(run *Run, residual Residual, visit func(query int, left remainder) error) error {
+	for query := range r.Queries {
+		if left := r.remainder(run, residual, query); left.topic.Relevant() > 0 {
+			if err := visit(query, left); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// WriteRun writes a system's rankings of a residual, in TREC's format.
+func (r *Result) WriteRun(w io.Writer, run *Run, residual Residual, stage Stage) error {
+	return r.eachScored(run, residual, func(query int, left remainder) error {
+		var results []trec.Result
+		for _, hit := range left.ranking(run.Episodes[query].hits(stage)) {
+			results = append(results, trec.Result{ID: r.Documents[hit.Doc].ID, Score: float64(hit.Score)})
+		}
+		return trec.WriteRanking(w, r.Queries[query].ID, results, run.Name()+"."+string(stage))
+	})
+}
+
+// WriteJudgments writes the judgments against which WriteRun's rankings are scored.
+func (r *Result) WriteJudgments(w io.Writer, run *Run, residual Residual) error {
+	return r.eachScored(run, residual, func(query int, left remainder) error {
+		return trec.WriteJudgments(w, r.Queries[query].ID, left.grades)
+	})
+}
