@@ -19,13 +19,18 @@ func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0), runtime.Nu
 // below Workers(n), lets do keep scratch space. It stops when ctx ends or a piece
 // fails, and returns the error of the lowest piece that failed; a panic is an error.
 func For(ctx context.Context, n int, do func(worker, piece int) error) error {
+	return ForWith(ctx, Workers(n), n, do)
+}
+
+// ForWith is For with a given number of workers.
+func ForWith(ctx context.Context, workers, n int, do func(worker, piece int) error) error {
 	var next atomic.Int64
 	var group errgroup.Group
 	type fault struct {
 		piece int
 		err   error
 	}
-	faults := make([]fault, Workers(n))
+	faults := make([]fault, workers)
 	for worker := range faults {
 		group.Go(func() error {
 			for ctx.Err() == nil {

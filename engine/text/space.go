@@ -38,12 +38,19 @@ func NewSpace(texts []string) *Space {
 // Counts returns how often each of the space's terms occurs in any text.
 func (s *Space) Counts(text string) Vector { return s.restrict(s.dictionary.CountKnown(text)) }
 
-// Find returns the place in Terms of a lower-case word, or -1.
-func (s *Space) Find(word []byte) int32 {
-	if id := s.dictionary.Find(word); id >= 0 {
-		return s.kept[id]
+// Analysis returns the rule by which the space takes terms from words.
+func (s *Space) Analysis() Analysis { return s.dictionary.Analysis }
+
+// Coverage returns how many of a text's words could be terms, and how many of those the space has.
+func (s *Space) Coverage(text string) (words, known float64) {
+	for word := range Words(text, false) {
+		if id := s.dictionary.Find(word); id >= 0 && s.kept[id] >= 0 {
+			words, known = words+1, known+1
+		} else if id >= 0 || s.Analysis().Term(string(word)) != "" {
+			words++
+		}
 	}
-	return -1
+	return words, known
 }
 
 // Weigh turns Counts into a unit vector of weights, in place.

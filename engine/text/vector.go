@@ -1,7 +1,9 @@
 package text
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -12,11 +14,48 @@ type Vector struct {
 	Weights []float64
 }
 
+// Sparse returns the weights of a dense vector that are not zero.
+func Sparse(dense []float64) Vector {
+	v := Vector{Terms: []int32{}, Weights: []float64{}}
+	for term, weight := range dense {
+		if weight != 0 {
+			v.Terms, v.Weights = append(v.Terms, int32(term)), append(v.Weights, weight)
+		}
+	}
+	return v
+}
+
+// VectorOf returns the vector with the given weight for each term.
+func VectorOf(weights map[int32]float64) Vector {
+	v := Vector{Terms: slices.AppendSeq([]int32{}, maps.Keys(weights)), Weights: make([]float64, len(weights))}
+	slices.Sort(v.Terms)
+	for i, term := range v.Terms {
+		v.Weights[i] = weights[term]
+	}
+	return v
+}
+
 // Dot returns the product with a dense vector.
+//
+//go:noinline
 func (v Vector) Dot(dense []float64) float64 {
 	sum, weights := 0.0, v.Weights[:len(v.Terms)]
 	for i, term := range v.Terms {
 		sum += weights[i] * dense[term]
+	}
+	return sum
+}
+
+// DotAndAdd is Dot and then AddTo, in one pass. Inlined into a large caller,
+// either loop would keep its sum in memory and run at half the speed.
+//
+//go:noinline
+func (v Vector) DotAndAdd(dense []float64, multiple float64) float64 {
+	sum, weights := 0.0, v.Weights[:len(v.Terms)]
+	for i, term := range v.Terms {
+		old, weight := dense[term], weights[i]
+		sum += old * weight
+		dense[term] = old + multiple*weight
 	}
 	return sum
 }

@@ -47,6 +47,9 @@ type Field struct {
 // Values returns the field's values.
 func (f Field) Values() []string { return f.get() }
 
+// Set gives the job's variable new values, or reports why it cannot take them.
+func (f Field) Set(values ...string) error { return f.set(values) }
+
 // IsPath reports whether the field names an input.
 func (f Field) IsPath() bool { return f.Kind == FileKind || f.Kind == FolderKind }
 

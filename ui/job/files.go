@@ -34,6 +34,7 @@ type Files struct {
 	cache     *cache
 	stdin     io.Reader
 	checksums bool
+	live      bool
 	reading   reading
 	example   bool
 	tasks     map[string]*Task
@@ -98,6 +99,9 @@ func Derive[T any](in *Files, key string, build func() (T, error)) (T, error) {
 	}
 	return value, err
 }
+
+// Live reports whether a pane will show the result.
+func (in *Files) Live() bool { return in.live }
 
 // Sibling returns the settings of another job of the same study, if it has any.
 func (in *Files) Sibling(name string) (*Setup, bool) {

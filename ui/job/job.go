@@ -25,6 +25,9 @@ type Result interface{ Page() view.Page }
 // Progressing is a Result that can be partial, and says how far it has come.
 type Progressing interface{ Progress() (done, total int) }
 
+// Labelled is a Result of a job with several built-in examples. Its note, unless empty, replaces the Spec's.
+type Labelled interface{ ExampleNote() string }
+
 // Spec describes one kind of Job.
 type Spec struct {
 	Name    string // the command's words: "power", "bn query"

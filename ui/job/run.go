@@ -29,7 +29,7 @@ type Outcome struct {
 // Prepare readies a task to run.
 func (w *Workspace) Prepare(t *Task) *Run {
 	setup := t.Setup()
-	files := &Files{cache: w.cache, stdin: w.Stdin, checksums: w.Checksums, reading: setup.reading, example: setup.IsExample, tasks: map[string]*Task{}}
+	files := &Files{cache: w.cache, stdin: w.Stdin, checksums: w.Checksums, live: w.Live, reading: setup.reading, example: setup.IsExample, tasks: map[string]*Task{}}
 	for _, other := range w.Tasks {
 		if w.Has(other) {
 			files.tasks[other.Spec.Name] = other.Clone()
@@ -58,6 +58,9 @@ func (r *Run) Outcome(result Result) (outcome Outcome, err error) {
 	outcome.Page.Warnings = slices.Concat(outcome.Page.Warnings, notes)
 	if r.files.example {
 		outcome.Example = r.task.Spec.ExampleNote
+		if labelled, ok := result.(Labelled); ok {
+			outcome.Example = cmp.Or(labelled.ExampleNote(), outcome.Example)
+		}
 	}
 	return outcome, nil
 }

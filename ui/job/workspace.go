@@ -21,6 +21,8 @@ type Workspace struct {
 
 	// Checksums makes runs record a checksum of each input, which costs a pass over it.
 	Checksums bool
+	// Live tells jobs that a pane will show their results, so that they keep what it animates.
+	Live bool
 
 	study *study.Study
 	cache *cache

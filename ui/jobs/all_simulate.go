@@ -2,4 +2,4 @@ package jobs
 
 import "github.com/umeval/umeval/ui/job"
 
-func simulateJobs() []job.Spec { return []job.Spec{} }
+func simulateJobs() []job.Spec { return []job.Spec{simulateSpec(), avatarsSpec()} }

@@ -55,7 +55,7 @@ func newFrame(w *job.Workspace, plain bool) *frame {
 // open builds the panes on a workspace.
 func (f *frame) open(w *job.Workspace) {
 	f.close()
-	f.workspace, f.unsaved = w, false
+	f.workspace, f.unsaved, w.Live = w, false, true
 	f.panes = slices.DeleteFunc([]*pane{
 		designPane(f), simulatePane(f), metricsPane(f), analyzePane(f), feedbackPane(f), networksPane(f),
 	}, func(p *pane) bool { return p == nil })

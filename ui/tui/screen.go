@@ -24,6 +24,8 @@ type (
 	exporter interface {
 		Shown(whole view.Page) view.Page
 	}
+	// conditional is an own screen that suits only some results, and is left out for the others.
+	conditional interface{ Applies(job.Result) bool }
 	// animator gets a Tick every widget.Frame while it is Playing and on show.
 	animator interface {
 		Playing() bool

@@ -84,7 +84,10 @@ func (t *tab) turn(by int) {
 // refresh shows a new Outcome. Screens that stay keep their cursors and sorting.
 func (t *tab) refresh() {
 	outcome, previous := t.runner.Outcome, t.screens
-	t.form.Resolved, t.screens = outcome.Page.Resolved, slices.Clone(t.own)
+	t.form.Resolved, t.screens = outcome.Page.Resolved, slices.DeleteFunc(slices.Clone(t.own), func(s screen) bool {
+		c, ok := s.(conditional)
+		return ok && !c.Applies(outcome.Result)
+	})
 	add := func(fresh screen) {
 		named := func(s screen) bool { return s.Name() == fresh.Name() }
 		if i := slices.IndexFunc(previous, named); i >= 0 {

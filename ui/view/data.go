@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -58,6 +59,11 @@ func (c Cell) exact(escape func(string) string, undefined string) string {
 		return strconv.FormatFloat(c.Number, 'e', -1, 64)
 	}
 	return strconv.FormatFloat(c.Number, 'f', -1, 64)
+}
+
+// WriteCSV writes the table as the csv format does.
+func (t Table) WriteCSV(w io.Writer) error {
+	return Format{write: writeCSV}.Write(w, Page{Tables: []Table{t}}, Origin{})
 }
 
 // writeCSV writes the main table. Write errors surface when w is flushed.

@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -28,7 +29,12 @@ func (s Scale) Position(x float64) float64 {
 
 // Scales returns scales that hold the whole chart, with about the given numbers of ticks.
 func (c Chart) Scales(xTicks, yTicks int) (x, y Scale) {
-	xs, ys := c.X.extent(), c.Y.extent()
+	xs, ys := c.extents()
+	return c.X.scale(xs, xTicks), c.Y.scale(ys, yTicks)
+}
+
+func (c Chart) extents() (xs, ys extent) {
+	xs, ys = c.X.extent(), c.Y.extent()
 	for _, s := range c.Series {
 		for i := range s.X {
 			if s.Has(i) {
@@ -51,7 +57,19 @@ func (c Chart) Scales(xTicks, yTicks int) (x, y Scale) {
 			ys.hold(g.At)
 		}
 	}
-	return c.X.scale(xs, xTicks), c.Y.scale(ys, yTicks)
+	return xs, ys
+}
+
+// Until returns the chart with only each series' first points, on the axes of
+// the whole, which thus keep still while it is animated.
+func (c Chart) Until(points int) Chart {
+	x, y := c.extents()
+	c.X.Min, c.X.Max, c.Y.Min, c.Y.Max = x.lo, x.hi, y.lo, y.hi
+	c.Series = slices.Clone(c.Series)
+	for i, s := range c.Series {
+		c.Series[i].X = s.X[:min(points, len(s.X))]
+	}
+	return c
 }
 
 type extent struct{ lo, hi float64 }

@@ -68,6 +68,8 @@ type Cell struct {
 	Text     string // for a number, a mark printed after it, such as "*"
 	Number   float64
 	IsNumber bool
+	Whole    bool // a count, shown without decimals whatever its column
+	Strong   bool // set in bold, as the best of its column
 }
 
 // Text returns a cell of text.
@@ -111,7 +113,7 @@ func (c Column) Format(cell Cell) string {
 		return "<0.0001" + cell.Text
 	case c.Kind == PValues:
 		return Fixed(x, 4) + cell.Text
-	case c.Kind == Decimals:
+	case c.Kind == Decimals && !cell.Whole:
 		return Fixed(x, c.Digits) + cell.Text
 	case x == math.Trunc(x):
 		return Fixed(x, 0) + cell.Text

@@ -145,6 +145,8 @@ func (t *Table) cell(row, i, width int, selected bool) string {
 	column, cell, role := t.data.Columns[i], t.data.Rows[row][i], Normal
 	if selected {
 		role = Accent
+	} else if cell.Strong {
+		role = Strong
 	}
 	text := column.Format(cell)
 	if column.Bar && cell.IsNumber {

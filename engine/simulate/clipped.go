@@ -1,0 +1,116 @@
+package simulate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/text"
+)
+
+// clipped is Rocchio's rule with weights below zero cut to zero. That is not
+// linear, so each start needs a model of its own.
+type clipped struct {
+	weighting
+	items []text.Vector
+	gold  []float64
+
+	models         [][]float64
+	square, toGold cosines
+	count, total   float64 // of the ratings so far
+	cosines        []cosines
+}
+
+func newClipped(w *World, weighting weighting) *clipped {
+	l := &clipped{weighting: weighting, items: w.Space.Vectors, gold: w.dense(), models: make([][]float64, maxStarts)}
+	for s := range l.models {
+		l.models[s] = w.dense()
+	}
+	return l
+}
+
+// limit is approximate: a weight that hovers about zero ends a little above it.
+func (l *clipped) limit(s *subject) []float64 { return clip(l.weighting.limit(s)) }
+
+func clip(weights []float64) []float64 {
+	for term, weight := range weights {
+		weights[term] = positive(weight)
+	}
+	return weights
+}
+
+// positive is max(x, 0) without a branch, which could not be predicted here.
+func positive(x float64) float64 { return (x + math.Abs(x)) / 2 }
+
+func (l *clipped) aim(gold []float64) { l.gold = gold }
+func (l *clipped) trace() []cosines   { return l.cosines }
+
+// Reset clips each start, and restores its length so that the starts stay equal in that.
+func (l *clipped) Reset(v Visit) error {
+	l.models, l.count, l.total = l.models[:len(v.Starts)], 0, 0
+	for s, model := range l.models {
+		copy(model, v.Starts[s].Vector)
+		length := math.Sqrt(floats.Dot(model, model))
+		text.Rescale(clip(model), length)
+		l.square[s], l.toGold[s] = floats.Dot(model, model), floats.Dot(model, l.gold)
+	}
+	l.cosines = append(l.cosines[:0], l.current())
+	return nil
+}
+
+func (l *clipped) Observe(ratings []Rating) error {
+	now := l.cosines[len(l.cosines)-1]
+	l.cosines = l.cosines[:0]
+	for _, r := range ratings {
+		if l.count, l.total = l.count+1, l.total+r.Value; l.ownMean {
+			l.centre = l.total / l.count
+		}
+		if weight := (r.Value - l.centre) / l.unit; math.Abs(weight) > 1e-12 {
+			for s := range l.models {
+				l.learn(s, l.items[r.Item], weight)
+			}
+			now = l.current()
+		}
+		l.cosines = append(l.cosines, now)
+	}
+	return nil
+}
+
+func (l *clipped) learn(s int, item text.Vector, weight float64) {
+	model, gold, weights := l.models[s], l.gold[:len(l.models[s])], item.Weights[:len(item.Terms)]
+	var square, toGold float64
+	for i, term := range item.Terms {
+		old := model[term]
+		updated := positive(old + weight*weights[i])
+		model[term] = updated
+		square += (updated - old) * (updated + old)
+		toGold += (updated - old) * gold[term]
+	}
+	l.square[s] += square
+	l.toGold[s] += toGold
+}
+
+func (l *clipped) current() (now cosines) {
+	for s := range l.models {
+		if l.square[s] > 1e-13 {
+			now[s] = l.toGold[s] / math.Sqrt(l.square[s])
+		}
+	}
+	return now
+}
+
+func (l *clipped) Scores(items []int32, scores [][]float64) error {
+	for s, model := range l.models {
+		for i, item := range items {
+			scores[s][i] = l.items[item].Dot(model)
+		}
+	}
+	return nil
+}
+
+func (l *clipped) Vectors(vectors [][]float64) error {
+	for s, vector := range vectors {
+		copy(vector, l.models[s])
+	}
+	return nil
+}

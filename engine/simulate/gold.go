@@ -1,0 +1,89 @@
+package simulate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/umeval/umeval/engine/text"
+)
+
+// How many avatars, evenly spread, the diagnostics look at.
+const (
+	longRunSample = 5
+	goldSample    = 30
+)
+
+// findGold sets the trial's gold standard: the learner's own closed form, or the
+// default learner's if it has none; or its own long run if that is asked for, or
+// if it has no vector.
+func (t *trial) findGold(reference []float64) error {
+	t.track.RunToRun, t.track.RunToClosed = math.NaN(), math.NaN()
+	if t.probes = t.judge.items; len(t.probes) < 3 {
+		t.probes = itemsOf(t.subject.shown)
+	}
+	if t.gold = reference; t.info.Likeness == Cosine {
+		if limiter, ok := t.learner.(limiter); ok {
+			t.gold = limiter.limit(t.subject)
+			text.Rescale(t.gold, 1)
+		}
+	}
+	byRun, sampled := t.Config.Gold == LongRun || t.info.Likeness != Cosine, t.sampled(longRunSample)
+	if byRun || sampled {
+		if err := t.compareLongRuns(byRun, sampled); err != nil {
+			return err
+		}
+	}
+	if t.info.Likeness == Cosine && t.sampled(goldSample) {
+		t.track.gold = t.gold
+	}
+	if t.info.Likeness == Cosine && t.Config.Stories {
+		t.track.GoldTerms = t.topTerms(t.gold)
+	}
+	return nil
+}
+
+func (t *trial) sampled(size int) bool {
+	position, _ := slices.BinarySearch(t.cast, t.subject.index)
+	return position%((len(t.cast)+size-1)/size) == 0
+}
+
+func (t *trial) compareLongRuns(isGold, twice bool) error {
+	first, err := t.longRun(0)
+	if err != nil {
+		return err
+	}
+	if t.info.Likeness == Cosine {
+		t.track.RunToClosed = cosine(first, t.gold)
+	}
+	if text.Rescale(first, 1); isGold {
+		t.gold = first
+	}
+	if twice {
+		second, err := t.longRun(1)
+		if err != nil {
+			return err
+		}
+		t.track.RunToRun = t.compare(first, second)
+	}
+	return nil
+}
+
+// longRun returns the state that the paper's long visit leads to from an empty start.
+func (t *trial) longRun(number int) ([]float64, error) {
+	if err := t.learner.Reset(t.visit(t.subject.index, -1-number, []Start{Empty})); err != nil {
+		return nil, err
+	}
+	visitor := t.subject.visitor(t.Config, 0, forLongRun, number)
+	for left := t.Config.GoldSteps; left > 0; left -= batchSize {
+		batch := t.batch[:min(left, batchSize)]
+		visitor.wander(batch)
+		if err := t.observe(batch); err != nil {
+			return nil, err
+		}
+	}
+	states, err := t.states(1)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(states[0]), nil
+}

@@ -1,0 +1,202 @@
+package simulate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/text"
+)
+
+// products is a vector's dot product with each start, and then with the gold standard.
+type products [maxStarts + 1]float64
+
+const withGold = maxStarts
+
+// linear is Rocchio's rule in every form that is linear in the ratings. Each
+// model is its start plus one shared sum of item vectors,
+//
+//	u = fade start + rated - mean seen,
+//
+// so a step costs one pass over an item's terms however many starts there are.
+// The sum "seen" is needed only to centre on a mean that moves.
+type linear struct {
+	weighting
+	items []text.Vector
+	keep  float64 // 1 - decay
+
+	gold   []float64
+	starts []Beginning
+	square cosines    // of each start's length
+	toGold cosines    // each start's product with the gold standard
+	basis  []products // by term: its weight in each start and the gold standard
+	cached []products // by item, valid where known holds the visit's number
+	known  []int
+	visit  int
+
+	rated, seen accumulator
+	cross       float64 // rated . seen
+	// Decay makes each new rating count for more, rather than all old ones for
+	// less: the direction is the same. fade undoes that before it overflows.
+	gain, fade   float64
+	count, total float64 // of the weights so far
+	cosines      []cosines
+}
+
+// accumulator is a sum of item vectors with its products kept up to date.
+type accumulator struct {
+	sum      []float64
+	square   float64
+	products products
+}
+
+// add adds a multiple of a unit item, and returns the item's product with the sum before.
+func (a *accumulator) add(item text.Vector, multiple float64, p *products) (overlap float64) {
+	overlap = item.DotAndAdd(a.sum, multiple)
+	a.square += multiple * (2*overlap + multiple)
+	for i := range p {
+		a.products[i] += multiple * p[i]
+	}
+	return overlap
+}
+
+func (a *accumulator) scale(by float64) {
+	floats.Scale(by, a.sum)
+	floats.Scale(by, a.products[:])
+	a.square *= by * by
+}
+
+func (a *accumulator) reset() {
+	clear(a.sum)
+	a.square, a.products = 0, products{}
+}
+
+func newLinear(w *World, weighting weighting, decay float64) *linear {
+	l := &linear{
+		weighting: weighting, items: w.Space.Vectors, keep: 1 - decay, gold: w.dense(), rated: accumulator{sum: w.dense()},
+		basis: make([]products, len(w.Space.Terms)), cached: make([]products, len(w.Items)), known: make([]int, len(w.Items)),
+	}
+	if weighting.ownMean {
+		l.seen.sum = w.dense()
+	}
+	return l
+}
+
+func (l *linear) aim(gold []float64) { l.gold = gold }
+func (l *linear) trace() []cosines   { return l.cosines }
+
+func (l *linear) Reset(v Visit) error {
+	l.starts, l.visit = v.Starts, l.visit+1
+	for term, weight := range l.gold {
+		l.basis[term][withGold] = weight
+	}
+	for s, start := range v.Starts {
+		for term, weight := range start.Vector {
+			l.basis[term][s] = weight
+		}
+		l.square[s], l.toGold[s] = floats.Dot(start.Vector, start.Vector), floats.Dot(start.Vector, l.gold)
+	}
+	l.rated.reset()
+	l.seen.reset()
+	l.cross, l.gain, l.fade, l.count, l.total = 0, 1, 1, 0, 0
+	l.cosines = append(l.cosines[:0], l.current())
+	return nil
+}
+
+// productsOf returns an item's products, which it works out once a visit.
+func (l *linear) productsOf(item int32) *products {
+	if l.known[item] != l.visit {
+		var p0, p1, p2, p3, p4, p5 float64 // named, so that they stay in registers
+		v, basis := l.items[item], l.basis
+		for i, term := range v.Terms {
+			b, weight := &basis[term], v.Weights[i]
+			p0, p1, p2, p3, p4, p5 = p0+weight*b[0], p1+weight*b[1], p2+weight*b[2], p3+weight*b[3], p4+weight*b[4], p5+weight*b[5]
+		}
+		l.cached[item], l.known[item] = products{p0, p1, p2, p3, p4, p5}, l.visit
+	}
+	return &l.cached[item]
+}
+
+func (l *linear) Observe(ratings []Rating) error {
+	now := l.cosines[len(l.cosines)-1]
+	l.cosines = l.cosines[:0]
+	growth, perUnit := 1/l.keep, 1/l.unit
+	for _, r := range ratings {
+		if l.gain *= growth; l.gain > 1e50 {
+			l.rescale()
+		}
+		if l.ownMean && l.count == 0 {
+			l.centre = r.Value // so that equal ratings cancel exactly
+		}
+		weight := (r.Value - l.centre) * perUnit
+		if weight != 0 || l.ownMean {
+			l.learn(r.Item, weight)
+			now = l.current()
+		}
+		l.cosines = append(l.cosines, now)
+	}
+	return nil
+}
+
+func (l *linear) learn(item int32, weight float64) {
+	if l.ownMean {
+		l.count, l.total = l.count+1, l.total+weight
+	}
+	if len(l.items[item].Terms) == 0 {
+		return
+	}
+	p := l.productsOf(item)
+	withRated := l.rated.add(l.items[item], l.gain*weight, p)
+	if l.ownMean {
+		withSeen := l.seen.add(l.items[item], l.gain, p)
+		l.cross += l.gain * (withRated + weight*(withSeen+l.gain))
+	}
+}
+
+func (l *linear) rescale() {
+	by := 1 / l.gain
+	l.rated.scale(by)
+	l.seen.scale(by)
+	l.cross, l.fade, l.gain = l.cross*by*by, l.fade*by, 1
+}
+
+func (l *linear) mean() float64 { return l.total / max(l.count, 1) }
+
+// current returns each model's cosine to the gold standard; 0, by convention, for a model of no length.
+func (l *linear) current() (now cosines) {
+	mean := l.mean()
+	square := l.rated.square - mean*(2*l.cross-mean*l.seen.square)
+	toGold := l.rated.products[withGold] - mean*l.seen.products[withGold]
+	negligible := 1e-13 * l.gain * l.gain // what rounding leaves of ratings that cancel
+	for s := range l.starts {
+		toStart := l.rated.products[s] - mean*l.seen.products[s]
+		if length2 := square + l.fade*(2*toStart+l.fade*l.square[s]); length2 > negligible || l.square[s]*l.fade > 0 && length2 > 0 {
+			now[s] = (toGold + l.fade*l.toGold[s]) / math.Sqrt(length2)
+		}
+	}
+	return now
+}
+
+func (l *linear) Scores(items []int32, scores [][]float64) error {
+	for i, item := range items {
+		shared, p := l.items[item].Dot(l.rated.sum), l.productsOf(item)
+		if l.ownMean {
+			shared -= l.mean() * l.items[item].Dot(l.seen.sum)
+		}
+		for s := range scores {
+			scores[s][i] = (l.fade*p[s] + shared) / l.gain
+		}
+	}
+	return nil
+}
+
+func (l *linear) Vectors(vectors [][]float64) error {
+	for s, vector := range vectors {
+		floats.AddScaledTo(vector, l.rated.sum, l.fade, l.starts[s].Vector)
+		if l.ownMean {
+			floats.AddScaled(vector, -l.mean(), l.seen.sum)
+		}
+		floats.Scale(1/l.gain, vector)
+	}
+	return nil
+}

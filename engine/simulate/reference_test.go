@@ -1,0 +1,113 @@
+package simulate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/avatar"
+	"github.com/umeval/umeval/model/reference"
+)
+
+// The expected figures are the midpoints of an independent prototype's ranges,
+// which a mean of 20 seeds should come within .02 of.
+func TestWaltersMatchesThePrototype(t *testing.T) {
+	if testing.Short() {
+		t.Skip("twenty simulations")
+	}
+	const seeds = 20
+	want := map[Start][4]float64{ // cosine at steps 0 and 50, then nDCG
+		Empty: {0, .3215, .5095, .7485}, Random: {0, .308, .507, .746}, Population: {-.102, .280, .4265, .695},
+		Mismatched: {.010, .3105, .512, .7425}, Mediated: {.0205, .313, .5245, .745},
+	}
+	w, c, got := walters(t), Default(), map[Start][]float64{}
+	for c.Steps, c.Seed = 50, 1; c.Seed <= seeds; c.Seed++ {
+		s := summarize(t, w, c)
+		for start := range want {
+			if c.Seed == 1 {
+				got[start] = make([]float64, 4)
+			}
+			floats.AddScaled(got[start], 1.0/seeds, []float64{s.mean(start, 0, Cosine), s.mean(start, 50, Cosine), s.mean(start, 0, NDCG), s.mean(start, 50, NDCG)})
+		}
+	}
+	for start, figures := range want {
+		for i, figure := range figures {
+			reference.Near(t, fmt.Sprint(start, " figure ", i), got[start][i], figure, 0.02)
+		}
+	}
+}
+
+// After T steps from u0 the expected cosine is about m.g / (|g| sqrt(|m|² + T s²)),
+// where m = u0 + T g and s² = Σ p w² - |g|². Its worst error in the prototype was .022.
+func TestCurvesFollowTheirFormula(t *testing.T) {
+	w, c := walters(t), Default()
+	c.Steps, c.Repeats = 2000, 4
+	s := summarize(t, w, c)
+	m, err := newMediator(t.Context(), w, c)
+	reference.Must(t, err)
+	for _, step := range []int{20, 200, 2000} {
+		expected := map[Start]float64{}
+		for index := range w.Avatars {
+			subject, mediated := newSubject(w, c, index), w.dense()
+			m.convert(m.histories[index], mediated, 1)
+			g := w.weighting(Rocchio).limit(subject)
+			spread := -floats.Dot(g, g)
+			for i, r := range subject.shown {
+				spread += subject.chances[i] * math.Pow((r.Value-3)/2, 2)
+			}
+			for start, u := range map[Start][]float64{Empty: w.dense(), Mediated: mediated} {
+				floats.AddScaled(u, float64(step), g)
+				expected[start] += floats.Dot(u, g) / floats.Norm(g, 2) / math.Sqrt(floats.Dot(u, u)+float64(step)*spread) / float64(len(w.Avatars))
+			}
+		}
+		for start, want := range expected {
+			reference.Near(t, fmt.Sprint(start, " at ", step), s.mean(start, step, Cosine), want, 0.022)
+		}
+	}
+	reference.Near(t, "long run to closed form", s.Golds[0].RunToClosed, 0.990, 0.005)
+}
+
+func TestMovieLensOrdersTheStarts(t *testing.T) {
+	o := avatar.DefaultOptions()
+	o.Catalogue.Text, o.Source, o.MinRatings, o.MinSource = []string{"genres"}, `title~\((19[0-8]\d|199[0-4])\)`, 80, 20
+	w := build(t, avatar.Tables{Catalogue: reference.Table(t, "sim/ml-latest-small/movies.csv"), Avatars: reference.Table(t, "sim/ml-latest-small/ratings.csv.gz")}, o)
+	c := Default()
+	c.Steps, c.Repeats, c.GoldSteps = 1, 3, 100
+	s := summarize(t, w, c)
+	if cosines := []float64{s.mean(Random, 0, Cosine), s.mean(Mismatched, 0, Cosine), s.mean(Mediated, 0, Cosine), s.mean(Population, 0, Cosine)}; !slices.IsSorted(cosines) {
+		t.Errorf("random, mismatched, mediated and population give %v, which should rise", cosines)
+	}
+}
+
+// With trips dealt to avatars at random, mediation cannot be personal.
+func TestTheHeadlineHoldsItsLevel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("two thousand simulations")
+	}
+	const experiments = 2000
+	w, rejected := museum(t), make([]float64, experiments)
+	reference.Must(t, parallel.For(t.Context(), experiments, func(_, i int) error {
+		c := Default()
+		c.Seed, c.Steps, c.GoldSteps = uint64(i), 0, 1
+		result, err := Run(t.Context(), shuffleTrips(w, c.Seed), c, nil, nil)
+		if err == nil && Summarize(result).Verdict.P < 0.05 {
+			rejected[i] = 1
+		}
+		return err
+	}))
+	t.Log("share rejected:", floats.Sum(rejected)/experiments)
+	reference.Near(t, "share rejected", floats.Sum(rejected)/experiments, 0.05, 0.015)
+}
+
+func shuffleTrips(w *World, seed uint64) *World {
+	shuffled, scenario := *w, *w.Scenario
+	shuffled.Scenario, scenario.Avatars = &scenario, slices.Clone(w.Avatars)
+	for i, other := range parallel.Rand(seed, -1).Perm(len(w.Avatars)) {
+		scenario.Avatars[i].History = w.Avatars[other].History
+	}
+	return &shuffled
+}

@@ -1,0 +1,199 @@
+package simulate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/engine/stats"
+)
+
+// trial is one avatar's visits with one learner.
+type trial struct {
+	*worker
+	subject *subject
+	judge   *judge
+	learner Learner
+	info    LearnerInfo
+	track   *Track
+
+	// gold is a unit vector or, for a learner with none, its long run's scores of the probes.
+	gold   []float64
+	probes []int32
+}
+
+// pass is one visit, for some of the learner's starts.
+type pass struct {
+	repeat      int
+	first, many int // of the starts
+	step        int
+	last        Rating
+	rated       float64 // the sum of the ratings so far
+}
+
+func (t *trial) do(reference []float64) error {
+	if err := t.findGold(reference); err != nil {
+		return err
+	}
+	if tracer, ok := t.learner.(tracer); ok {
+		tracer.aim(t.gold)
+	}
+	c, starts := t.Config, len(t.info.Starts)
+	for range starts {
+		t.track.Scores = append(t.track.Scores, make([]Scores, len(t.Steps)))
+		t.track.Reached = append(t.track.Reached, slices.Repeat([]int{Never}, c.Repeats))
+	}
+	together := starts
+	if c.Policy == GuideShows { // each model chooses its own way round
+		together = 1
+	}
+	for repeat := range c.Repeats {
+		for first := 0; first < starts; first += together {
+			if err := t.walk(&pass{repeat: repeat, first: first, many: together}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// walk runs one visit, and stops to measure at each of the steps.
+func (t *trial) walk(p *pass) error {
+	c := t.Config
+	if err := t.learner.Reset(t.visit(t.subject.index, p.repeat, t.info.Starts[p.first:][:p.many])); err != nil {
+		return err
+	}
+	t.follow(p, 0)
+	visitor := t.subject.visitor(c, c.Steps, forVisit, p.repeat)
+	next := func(most int) ([]Rating, error) {
+		batch := t.batch[:min(most, batchSize)]
+		visitor.wander(batch)
+		return batch, nil
+	}
+	if c.Policy == GuideShows {
+		next = t.guide(p, visitor)
+	}
+	for at, step := range t.Steps {
+		for p.step < step {
+			batch, err := next(step - p.step)
+			if err == nil {
+				err = t.observe(batch)
+			}
+			if err != nil {
+				return err
+			}
+			t.follow(p, p.step+1)
+			p.step, p.last = p.step+len(batch), batch[len(batch)-1]
+		}
+		if err := t.measure(p, at); err != nil {
+			return err
+		}
+	}
+	return t.ctx.Err()
+}
+
+func (t *trial) observe(batch []Rating) error {
+	if err := t.ctx.Err(); err != nil {
+		return err
+	}
+	return t.learner.Observe(batch)
+}
+
+// guide returns a function that shows the model's top-ranked unseen presentation.
+// Ties go by one random order for all starts. When all are seen it begins again.
+func (t *trial) guide(p *pass, visitor *visitor) func(int) ([]Rating, error) {
+	order := parallel.Rand(t.Config.Seed, forVisit, t.subject.index, p.repeat).Perm(len(t.subject.shown))
+	var unseen []int
+	var items []int32
+	return func(int) ([]Rating, error) {
+		if len(unseen) == 0 {
+			unseen = slices.Clone(order)
+			for _, at := range unseen {
+				items = append(items, t.subject.shown[at].Item)
+			}
+		}
+		scores, err := t.score(t.learner, 1, items)
+		if err != nil {
+			return nil, err
+		}
+		top, tolerance := t.judge.cutoff(scores[0], 1)
+		best := slices.IndexFunc(scores[0], func(score float64) bool { return score >= top-tolerance })
+		t.batch[0] = visitor.rate(unseen[best])
+		p.rated += t.batch[0].Value
+		unseen, items = slices.Delete(unseen, best, best+1), slices.Delete(items, best, best+1)
+		return t.batch[:1], nil
+	}
+}
+
+// follow looks for the threshold in a tracer's latest cosines, the first of which is at a step.
+func (t *trial) follow(p *pass, step int) {
+	tracer, ok := t.learner.(tracer)
+	for s := 0; ok && s < p.many; s++ {
+		reached, trace := &t.track.Reached[p.first+s][p.repeat], tracer.trace()
+		for i := 0; *reached == Never && i < len(trace); i++ {
+			if trace[i][s] >= t.Config.Threshold {
+				*reached = step + i
+			}
+		}
+	}
+}
+
+func (t *trial) measure(p *pass, at int) error {
+	likeness, err := t.likeness(p.many)
+	if err != nil {
+		return err
+	}
+	scores, err := t.score(t.learner, p.many, t.judge.items)
+	if err != nil {
+		return err
+	}
+	for s := range p.many {
+		now := undefinedScores()
+		now[t.info.Likeness] = likeness[s]
+		t.judge.score(scores[s], &now)
+		if t.Config.Policy == GuideShows {
+			now[Experienced] = p.rated / float64(p.step)
+		}
+		for m, value := range now {
+			t.track.Scores[p.first+s][at][m] += value / float64(t.Config.Repeats)
+		}
+		if reached := &t.track.Reached[p.first+s][p.repeat]; *reached == Never && likeness[s] >= t.Config.Threshold {
+			*reached = p.step
+		}
+	}
+	if t.Config.Stories && p.repeat == 0 && p.first == 0 {
+		return t.tell(p)
+	}
+	return nil
+}
+
+// likeness returns how like the gold standard each of so many models is.
+func (t *trial) likeness(models int) (likeness cosines, err error) {
+	if tracer, ok := t.learner.(tracer); ok {
+		return tracer.trace()[len(tracer.trace())-1], nil
+	}
+	states, err := t.states(models)
+	for s, state := range states {
+		likeness[s] = t.compare(state, t.gold)
+	}
+	return likeness, err
+}
+
+// states returns what there is to compare of so many models: their vectors, or else their scores of the probes.
+func (t *trial) states(models int) ([][]float64, error) {
+	if vectorer, ok := asVectorer(t.learner); ok {
+		return t.vectors[:models], vectorer.Vectors(t.vectors[:models])
+	}
+	return t.score(t.learner, models, t.probes)
+}
+
+// compare returns the likeness of two states. One that tells no items apart is like nothing.
+func (t *trial) compare(a, b []float64) float64 {
+	if t.info.Likeness == Cosine {
+		return cosine(a, b)
+	}
+	if r := stats.Pearson(a, b).Value; !math.IsNaN(r) {
+		return r
+	}
+	return 0
+}

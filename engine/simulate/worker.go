@@ -1,0 +1,148 @@
+package simulate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/engine/text"
+)
+
+// batchSize keeps a batch's trace in the cache, and cancelling prompt.
+const batchSize = 1024
+
+// worker simulates one avatar at a time, with a learner of each model and scratch space of its own.
+type worker struct {
+	*run
+	ctx      context.Context
+	learners []Learner
+	fitted   []int // the fold of each
+
+	batch   []Rating
+	starts  map[Start][]float64
+	vectors [][]float64
+	scores  [][]float64
+}
+
+func newWorker(ctx context.Context, r *run) *worker {
+	w := &worker{
+		run: r, ctx: ctx, learners: make([]Learner, len(r.models)), fitted: make([]int, len(r.models)),
+		batch: make([]Rating, batchSize), starts: map[Start][]float64{}, scores: make([][]float64, maxStarts),
+	}
+	for _, start := range Starts() {
+		w.starts[start], w.vectors = r.World.dense(), append(w.vectors, r.World.dense())
+	}
+	return w
+}
+
+// learner returns the worker's learner of a model, ready for the avatars of a fold.
+func (w *worker) learner(m, fold int) (Learner, error) {
+	if _, fits := asFitter(w.learners[m]); w.learners[m] != nil && (!fits || w.fitted[m] == fold) {
+		return w.learners[m], nil
+	}
+	err := closeLearner(w.learners[m])
+	if w.learners[m] = nil; err != nil {
+		return nil, err
+	}
+	learner, err := w.models[m].New(w.ctx, w.World)
+	if err != nil {
+		return nil, err
+	}
+	w.learners[m], w.fitted[m] = learner, fold
+	if fitter, fits := asFitter(learner); fits {
+		err = fitter.Fit(w.others(fold))
+	}
+	return learner, err
+}
+
+func (w *worker) close() (err error) {
+	for _, l := range w.learners {
+		err = cmp.Or(err, closeLearner(l))
+	}
+	return err
+}
+
+// simulate runs all of one avatar's visits with every model.
+func (w *worker) simulate(index int) (*AvatarResult, error) {
+	s := newSubject(w.World, w.Config, index)
+	reference := w.referenceGold(s)
+	floats.SubTo(w.starts[Population], w.population, reference)
+	text.Rescale(w.starts[Population], w.Config.StartLength)
+	if w.mediator != nil {
+		w.mediator.convert(w.mediator.histories[index], w.starts[Mediated], w.Config.StartLength)
+	}
+	result, judge := &AvatarResult{Index: index, Tracks: make([]Track, len(w.models))}, newJudge(s, w.Config)
+	for m := range w.models {
+		learner, err := w.learner(m, w.folds[index])
+		if err == nil {
+			t := trial{worker: w, subject: s, judge: judge, learner: learner, info: w.Learners[m], track: &result.Tracks[m]}
+			err = t.do(reference)
+		}
+		if err != nil {
+			return nil, cmp.Or(w.ctx.Err(), fmt.Errorf("learner %s: %w", w.models[m].Name, err))
+		}
+	}
+	return result, nil
+}
+
+// visit returns the beginning of one of an avatar's visits. Each repeat draws
+// its own random start and its own mismatch, the same for every model.
+func (w *worker) visit(index, repeat int, starts []Start) Visit {
+	c := w.Config
+	v := Visit{Seed: parallel.Source(c.Seed, forLearner, index, repeat).Uint64() >> 32, Attributes: w.World.Avatars[index].Attributes}
+	for _, start := range starts {
+		b := Beginning{Start: start, Vector: w.starts[start]}
+		switch start {
+		case Mediated:
+			b.History = w.mediator.histories[index]
+		case Mismatched:
+			own, _ := slices.BinarySearch(w.cast, index)
+			b.History = w.mediator.histories[w.cast[another(parallel.Rand(c.Seed, forMismatch, index, repeat), own, len(w.cast))]]
+			w.mediator.convert(b.History, b.Vector, c.StartLength)
+		case Random:
+			rng := parallel.Rand(c.Seed, forRandomStart, index, repeat)
+			draw := rng.NormFloat64
+			if c.Random == Uniform {
+				draw = rng.Float64
+			}
+			for term := range b.Vector {
+				b.Vector[term] = draw()
+			}
+			text.Rescale(b.Vector, c.StartLength)
+		}
+		v.Starts = append(v.Starts, b)
+	}
+	return v
+}
+
+// score returns the scores that so many of a learner's models give some items. They are valid until the next call.
+func (w *worker) score(l Learner, models int, items []int32) ([][]float64, error) {
+	scores := w.scores[:models]
+	for s := range scores {
+		scores[s] = slices.Grow(scores[s][:0], len(items))[:len(items)]
+	}
+	if len(items) == 0 {
+		return scores, nil
+	}
+	if err := l.Scores(items, scores); err != nil {
+		return nil, err
+	}
+	for _, row := range scores {
+		if sum := floats.Sum(row); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return nil, fmt.Errorf("a score is %v; every score must be a finite number", sum)
+		}
+	}
+	return scores, nil
+}
+
+func cosine(a, b []float64) float64 {
+	if lengths := math.Sqrt(floats.Dot(a, a)) * math.Sqrt(floats.Dot(b, b)); lengths > 1e-7 {
+		return floats.Dot(a, b) / lengths
+	}
+	return 0
+}

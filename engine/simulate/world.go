@@ -1,0 +1,89 @@
+package simulate
+
+import (
+	"github.com/umeval/umeval/engine/text"
+	"github.com/umeval/umeval/model/avatar"
+	"github.com/umeval/umeval/model/catalogue"
+	"github.com/umeval/umeval/model/source"
+)
+
+// Rating is what an avatar made of the item at a position in World.Items.
+type Rating = avatar.Rating
+
+// World is a scenario with its items as term vectors. Runs only read it, so one can serve many.
+type World struct {
+	*avatar.Scenario
+	Space *text.Space
+	// Expand, if set, returns words related to a word of the source domain,
+	// which join its text at half weight.
+	Expand func(word string) []string
+
+	exhibits []int32 // of each item, named by the position of its first item
+}
+
+// NewWorld prepares a scenario for simulation.
+func NewWorld(s *avatar.Scenario) (*World, error) {
+	space, err := NewSpace(s.Items)
+	if err != nil {
+		return nil, err
+	}
+	w, numbers := &World{Scenario: s, Space: space}, map[string]int32{}
+	for i, item := range s.Items {
+		if _, seen := numbers[item.Exhibit]; !seen || item.Exhibit == "" {
+			numbers[item.Exhibit] = int32(i)
+		}
+		w.exhibits = append(w.exhibits, numbers[item.Exhibit])
+	}
+	return w, nil
+}
+
+// NewSpace returns the TF-IDF space of some items, which must have words in common.
+func NewSpace(items []catalogue.Item) (*text.Space, error) {
+	space := text.NewSpace(catalogue.Texts(items))
+	if len(space.Terms) == 0 {
+		return nil, source.Errorf(fileOf(items[0]), 0, "no word occurs in two items, so nothing can carry from one to another; choose columns with fuller text with --text")
+	}
+	return space, nil
+}
+
+func fileOf(item catalogue.Item) string {
+	if item.Table == nil {
+		return "the items"
+	}
+	return item.Table.Name
+}
+
+// SourceVector returns an item of the source domain as a unit vector of the target's terms.
+func (w *World) SourceVector(item int32) text.Vector { return w.Space.Weigh(w.sourceCounts(item)) }
+
+func (w *World) sourceCounts(item int32) text.Vector {
+	const expansionWeight = 0.5
+	counts := w.Space.Counts(w.Source[item].Text)
+	if w.Expand == nil {
+		return counts
+	}
+	weights := map[int32]float64{}
+	for word := range text.Words(w.Source[item].Text, false) {
+		if w.Space.Analysis().Term(string(word)) == "" {
+			continue
+		}
+		for _, related := range w.Expand(string(word)) {
+			for _, term := range w.Space.Counts(related).Terms {
+				weights[term] = expansionWeight
+			}
+		}
+	}
+	for i, term := range counts.Terms {
+		weights[term] = counts.Weights[i]
+	}
+	return text.VectorOf(weights)
+}
+
+func (w *World) dense() []float64 { return make([]float64, len(w.Space.Terms)) }
+
+func lineOf(item catalogue.Item) int {
+	if item.Table == nil {
+		return 0
+	}
+	return item.Table.Line(item.Row)
+}

@@ -1,0 +1,60 @@
+// Package avatar reads the people of a simulation: stereotypes given as rules, or
+// real people given as ratings, and what each did in the source domain.
+package avatar
+
+import (
+	"fmt"
+
+	"github.com/umeval/umeval/model/catalogue"
+	"github.com/umeval/umeval/model/source"
+)
+
+// Rating is what someone made of an item, named by its position in a list of items.
+type Rating struct {
+	Item  int32
+	Value float64
+}
+
+// Scale is the lowest and highest possible rating.
+type Scale struct{ Lo, Hi float64 }
+
+// Midpoint returns the rating that is neither like nor dislike.
+func (s Scale) Midpoint() float64 { return (s.Lo + s.Hi) / 2 }
+
+// Reach returns the distance from the midpoint to either end.
+func (s Scale) Reach() float64 { return (s.Hi - s.Lo) / 2 }
+
+// Avatar is a simulated visitor with a fixed response to each item.
+type Avatar struct {
+	Name       string
+	Group      string            // avatars of one group count as one in tests; may be empty
+	Attributes map[string]string // further columns, for outside models
+
+	// Ratings returns a new list of its ratings of Scenario.Items. It is a
+	// function because rules take far less memory than what they expand to.
+	Ratings func() []Rating
+	// History is its cases among Scenario.Source, oldest first. One chosen but not rated has the Value NaN.
+	History []Rating
+	// Earlier is its ratings of the exhibition that it visits first, among Scenario.Source.
+	Earlier []Rating
+
+	file string
+	line int
+}
+
+// Errorf returns an error located at the avatar's first row.
+func (a Avatar) Errorf(format string, args ...any) error {
+	return source.Errorf(a.file, a.line, "avatar %q %s", source.Short(a.Name), fmt.Sprintf(format, args...))
+}
+
+// Scenario is everything that a simulation reads.
+type Scenario struct {
+	Items    []catalogue.Item // of the target domain
+	Source   []catalogue.Item // of the source domain; none if there is no mediation
+	Avatars  []Avatar
+	Scale    Scale
+	Real     bool // the avatars are people, each with the items that they rated
+	Warnings []string
+
+	Catalogue catalogue.Columns // as found
+}

@@ -1,0 +1,236 @@
+package avatar
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/umeval/umeval/model/catalogue"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+var userNames = []string{"avatar", "user", "user id", "participant", "person"}
+
+// readNames makes an Avatar of each user in a table, and returns the rows of each.
+// Any column not among used that is constant within every user is an attribute.
+func (s *Scenario) readNames(t *table.Table, chosen string, used ...table.Column) ([][]int, error) {
+	user, err := t.Pick(chosen, "user", userNames...)
+	if err == nil {
+		err = user.Complete()
+	}
+	if err != nil {
+		return nil, err
+	}
+	names := user.Keys()
+	if !s.Real { // typed by hand, so a slip of case would split an avatar in two
+		if names, err = user.Factor(); err != nil {
+			return nil, err
+		}
+	}
+	rows := make([][]int, len(names.Levels))
+	for row, code := range names.Codes {
+		rows[code] = append(rows[code], row)
+	}
+	for _, own := range rows {
+		s.Avatars = append(s.Avatars, Avatar{Name: user.Text(own[0]), Attributes: map[string]string{}, file: t.Name, line: t.Line(own[0])})
+	}
+	for _, column := range t.Columns() {
+		if column != user && !slices.Contains(used, column) {
+			if err := s.readAttribute(column, rows); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return rows, nil
+}
+
+func (s *Scenario) readAttribute(column table.Column, rows [][]int) error {
+	isGroup, values := table.Fold(column.Name) == "group", make([]string, len(rows))
+	for i, own := range rows {
+		for _, row := range own {
+			switch value := column.Text(row); {
+			case value == "" || value == values[i]:
+			case values[i] == "":
+				values[i] = value
+			case isGroup:
+				return column.Errorf(row, "avatar %q is in groups %q and %q; give it one", s.Avatars[i].Name, values[i], value)
+			default:
+				return nil
+			}
+		}
+	}
+	for i, value := range values {
+		if isGroup {
+			s.Avatars[i].Group = value
+		} else {
+			s.Avatars[i].Attributes[column.Name] = value
+		}
+	}
+	return nil
+}
+
+// readScale reads a complete column of ratings, and sets the scale: the declared
+// one, or else the usual one if there is one, or else their range.
+func (s *Scenario) readScale(column table.Column, declared, usual []float64) ([]float64, error) {
+	if err := column.Complete(); err != nil {
+		return nil, err
+	}
+	values, err := column.Numbers()
+	if err != nil {
+		return nil, err
+	}
+	s.Scale = Scale{slices.Min(values), slices.Max(values)}
+	if ends := append(slices.Clone(declared), usual...); len(ends) > 0 {
+		s.Scale = Scale{ends[0], ends[1]}
+	}
+	if s.Scale.Reach() == 0 {
+		return nil, column.Errorf(0, "every rating is %g, so there is no taste to learn; give ratings that differ", values[0])
+	}
+	return values, s.checkScale(column, values)
+}
+
+func (s *Scenario) checkScale(column table.Column, values []float64) error {
+	if row := slices.IndexFunc(values, func(r float64) bool { return r < s.Scale.Lo || r > s.Scale.Hi }); row >= 0 {
+		return column.Errorf(row, "rating %g is outside the scale of %g to %g; correct it, or give the scale with --scale", values[row], s.Scale.Lo, s.Scale.Hi)
+	}
+	return nil
+}
+
+// readRules reads stereotypes. Each row rates the items that match it, and a later row wins.
+func (s *Scenario) readRules(t *table.Table, items *catalogue.Catalogue, o Options) error {
+	column, errColumn := t.Column("column")
+	value, errValue := t.Column("value")
+	rating, errRating := t.Pick(o.Avatars.Rating, "rating", "rating")
+	if err := cmp.Or(errColumn, errValue, errRating); err != nil {
+		return err
+	}
+	ratings, err := s.readScale(rating, o.Scale, []float64{1, 5})
+	if err != nil {
+		return err
+	}
+	rows, err := s.readNames(t, o.Avatars.User, column, value, rating)
+	if err != nil {
+		return err
+	}
+	matched, known := make([][]int32, t.Len()), map[[2]string][]int32{}
+	for row := range matched {
+		rule := [2]string{column.Text(row), value.Text(row)}
+		if known[rule] == nil {
+			if known[rule], err = items.Matching(rule[0], rule[1]); err != nil {
+				return t.Errorf(row, "the rule matches nothing: %v", err)
+			}
+		}
+		matched[row] = known[rule]
+	}
+	var partial []string
+	for i, own := range rows {
+		expand := func(unmatched float64) []Rating {
+			all := make([]Rating, len(items.Items))
+			for item := range all {
+				all[item] = Rating{int32(item), unmatched}
+			}
+			for _, row := range own {
+				for _, item := range matched[row] {
+					all[item].Value = ratings[row]
+				}
+			}
+			return all
+		}
+		s.Avatars[i].Ratings = func() []Rating { return expand(s.Scale.Midpoint()) }
+		catchAll := slices.ContainsFunc(own, func(row int) bool { return len(matched[row]) == len(items.Items) })
+		if !catchAll && slices.ContainsFunc(expand(math.NaN()), func(r Rating) bool { return math.IsNaN(r.Value) }) {
+			partial = append(partial, s.Avatars[i].Name)
+		}
+	}
+	if len(partial) > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("Items that no rule covers are rated %g by %s; a first rule with * as its column chooses otherwise.", s.Scale.Midpoint(), source.List(partial)))
+	}
+	return nil
+}
+
+// readPeople reads real ratings, in order of time if there is a column for it and otherwise of the file.
+func (s *Scenario) readPeople(t *table.Table, items *catalogue.Catalogue, o Options) error {
+	item, errItem := t.Pick(o.Avatars.Item, "item", "item", "item id", items.Columns.ID)
+	rating, errRating := t.Pick(o.Avatars.Rating, "rating", "rating", "score")
+	when, errTime := t.PickOptional(o.Avatars.Time, "time", "timestamp", "date")
+	if err := cmp.Or(errItem, errRating, errTime); err != nil {
+		return err
+	}
+	ratings, err := s.readScale(rating, o.Scale, nil)
+	if err != nil {
+		return err
+	}
+	rows, err := s.readNames(t, o.Avatars.User, item, rating, when)
+	if err != nil {
+		return err
+	}
+	if _, byTime, _ := firstRatings(o.Source); byTime && !when.Exists() {
+		s.Warnings = append(s.Warnings, "The ratings have no time column, so the first are those first in the file; choose one with --time.")
+	} else if when.Exists() {
+		times, err := when.Times()
+		if err != nil && (byTime || o.Avatars.Time != "") {
+			return err
+		}
+		for _, own := range rows[:min(len(rows), len(times))] { // none, if unreadable and not needed
+			slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(times[a], times[b]) })
+		}
+	}
+	ratedBy, ratedOn := make([]int, len(items.Items)), make([]int, len(items.Items))
+	for i, own := range rows {
+		rated := make([]Rating, len(own))
+		for at, row := range own {
+			found, err := items.Find(item, row)
+			if err != nil {
+				return err
+			}
+			if ratedBy[found] == i+1 {
+				return item.Errorf(row, "user %q also rates item %q on line %d; keep one rating", s.Avatars[i].Name, item.Text(row), t.Line(ratedOn[found]))
+			}
+			rated[at], ratedBy[found], ratedOn[found] = Rating{int32(found), ratings[row]}, i+1, row
+		}
+		s.Avatars[i].Ratings = func() []Rating { return slices.Clone(rated) }
+	}
+	return nil
+}
+
+// readTrips reads the knowledge base, and the cases that each avatar has in it.
+func (s *Scenario) readTrips(kbTable, t *table.Table, o Options) error {
+	kb, err := catalogue.Read(kbTable, o.KB, "kb-")
+	if err != nil {
+		return err
+	}
+	user, errUser := t.Pick(o.Trips.User, "trip-user", userNames...)
+	item, errItem := t.Pick(o.Trips.Item, "trip-item", "item", "item id", kb.Columns.ID)
+	rating, errRating := t.PickOptional(o.Trips.Rating, "rating")
+	if err := cmp.Or(errUser, errItem, errRating); err != nil {
+		return err
+	}
+	ratings := slices.Repeat([]float64{math.NaN()}, t.Len())
+	if rating.Exists() {
+		if ratings, err = rating.Numbers(); err == nil {
+			err = s.checkScale(rating, ratings)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	names, byName := make([]string, len(s.Avatars)), make(map[string]*Avatar, len(s.Avatars))
+	for i, a := range s.Avatars {
+		names[i], byName[a.Name] = a.Name, &s.Avatars[i]
+	}
+	for row := range t.Len() {
+		a := byName[user.Text(row)]
+		if a == nil {
+			return user.Errorf(row, "there is no avatar %q; %s", source.Short(user.Text(row)), source.Suggest(user.Text(row), names))
+		}
+		found, err := kb.Find(item, row)
+		if err != nil {
+			return err
+		}
+		a.History = append(a.History, Rating{int32(found), ratings[row]})
+	}
+	s.Source = kb.Items
+	return nil
+}

@@ -1,0 +1,95 @@
+package catalogue
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// Matching returns the items whose column holds a value, whatever its case. In
+// the value * stands for any text, and the column * matches every item. To match
+// none is an error, since it is always a slip.
+func (c *Catalogue) Matching(column, value string) ([]int32, error) {
+	if column == "*" {
+		return c.rowsWhere(func(int) bool { return true }), nil
+	}
+	if table.Fold(column) == "id" && !c.Table.Has("id") {
+		column = c.Columns.ID
+	}
+	if !c.Table.Has(column) {
+		return nil, fmt.Errorf("%s has no column %q; %s", c.Table.Name, column, source.Suggest(column, c.Table.Names()))
+	}
+	cells, err := c.Table.Column(column)
+	if err != nil {
+		return nil, err
+	}
+	if row, known := c.rows[value]; known && cells.Name == c.Columns.ID {
+		return []int32{int32(row)}, nil
+	}
+	matches := func(cell string) bool { return strings.EqualFold(cell, value) }
+	if strings.Contains(value, "*") {
+		matches = regexp.MustCompile("(?is)^" + strings.ReplaceAll(regexp.QuoteMeta(value), `\*`, ".*") + "$").MatchString
+	}
+	rows := c.rowsWhere(func(row int) bool { return matches(cells.Text(row)) })
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("no item of %s has %s %q; %s", c.Table.Name, cells.Name, source.Short(value), source.Suggest(value, cells.Keys().Levels))
+	}
+	return rows, nil
+}
+
+// Select returns the items that a selector names: COLUMN=VALUE as for Matching,
+// a comparison such as year<1995, or COLUMN~PATTERN for a regular expression.
+func (c *Catalogue) Select(selector string) ([]int32, error) {
+	meets, err := c.meeting(selector)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(meets, true) {
+		return nil, fmt.Errorf("no item of %s meets %s; check the column and the value", c.Table.Name, selector)
+	}
+	return c.rowsWhere(func(row int) bool { return meets[row] }), nil
+}
+
+func (c *Catalogue) meeting(selector string) ([]bool, error) {
+	meets := make([]bool, len(c.Items))
+	if name, pattern, ok := strings.Cut(selector, "~"); ok && !strings.ContainsAny(name, "=<>") {
+		cells, err := c.Table.Column(name)
+		if err != nil {
+			return nil, err
+		}
+		expression, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("%w; correct the pattern", err)
+		}
+		for row := range meets {
+			meets[row] = expression.MatchString(cells.Text(row))
+		}
+		return meets, nil
+	}
+	condition, err := table.ParseCondition(selector)
+	if err != nil {
+		return nil, err
+	}
+	if condition.Operator != "=" {
+		return c.Table.Where(condition)
+	}
+	rows, err := c.Matching(condition.Column, condition.Value)
+	for _, row := range rows {
+		meets[row] = true
+	}
+	return meets, err
+}
+
+func (c *Catalogue) rowsWhere(keep func(row int) bool) []int32 {
+	var rows []int32
+	for row := range c.Items {
+		if keep(row) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
+}

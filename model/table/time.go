@@ -1,0 +1,33 @@
+package table
+
+import (
+	"strings"
+	"time"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// Times reads a complete column of moments as numbers that sort in order of
+// time: numbers as they are, and dates written year first as seconds. Other
+// dates are refused, since 01/02/2024 is two different days.
+func (c Column) Times() ([]float64, error) {
+	if err := c.Complete(); err != nil {
+		return nil, err
+	}
+	if c.MostlyNumeric() {
+		return c.Numbers()
+	}
+	times := make([]float64, c.Len())
+	layouts := []string{"2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", time.DateOnly, time.TimeOnly}
+next:
+	for row := range times {
+		for _, layout := range layouts {
+			if moment, err := time.Parse(layout, strings.Replace(strings.ReplaceAll(c.Text(row), "/", "-"), "T", " ", 1)); err == nil {
+				times[row] = float64(moment.UnixMilli()) / 1000
+				continue next
+			}
+		}
+		return nil, c.Errorf(row, "%q is not a time that can be put in order; write a number, or the year first as in 2024-02-01 13:05:00", source.Short(c.Text(row)))
+	}
+	return times, nil
+}
