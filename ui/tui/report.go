@@ -1,3 +1,50 @@
 package tui
 
-func (f *frame) reportOptions() []option { return nil }
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/umeval/umeval/ui/export"
+	"github.com/umeval/umeval/ui/job"
+	"github.com/umeval/umeval/ui/jobs"
+	"github.com/umeval/umeval/ui/view"
+	"github.com/umeval/umeval/ui/widget"
+)
+
+const reportTitle = "Report"
+
+func (f *frame) reportOptions() []option {
+	return []option{{"the whole study's report as .html, .md or .tex", func() { f.askPath(reportTitle, "report.html", f.askReport) }}}
+}
+
+// askReport asks before a new report takes over a folder of figures that exists.
+func (f *frame) askReport(path string) {
+	format, err := export.ReportFormatFor("", path)
+	if err != nil {
+		f.fail(err)
+		return
+	}
+	folder := format.FigureFolder(path)
+	_, noFolder := os.Stat(folder)
+	if _, noReport := os.Stat(path); noFolder != nil || noReport == nil {
+		f.writeReport(path, format)
+		return
+	}
+	f.dialog = widget.NewQuestion(reportTitle, folder+" exists. Replace the figures in it?",
+		widget.On("y", "replace", func() { f.writeReport(path, format) }))
+}
+
+func (f *frame) writeReport(path string, format export.ReportFormat) {
+	w := f.workspace
+	reporter := jobs.NewReporter(w, !f.unsaved, w.Path == "" && !slices.ContainsFunc(w.Tasks, w.Has))
+	f.notice = "Running the study for " + path + "…"
+	f.background(func() func() {
+		flagged, err := reporter.Save(context.Background(), path, format, func(job.Result) {})
+		return func() {
+			if f.wrote(path, err) && len(flagged) > 0 {
+				f.notice += "; it flags " + view.Plural(len(flagged), "blank item")
+			}
+		}
+	})
+}

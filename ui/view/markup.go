@@ -3,82 +3,158 @@ package view
 import (
 	"bufio"
 	"fmt"
+	"html"
+	"regexp"
 	"strings"
+	"sync"
 )
 
-// Markup is a language in which a Page can be set: what differs between Markdown and LaTeX.
+// Markup is a language in which text can be set: what differs between Markdown, LaTeX and HTML.
 type Markup struct {
-	Escape func(string) string
-	Strong string // a format for text already escaped
-	Table  func(Table) string
+	Escape           func(string) string
+	Strong, Emphasis string // formats for text already escaped
+	minus            string
+	mark             func(string) string // sets the mark after a number, which spaces pad to its column's width
 }
 
-// Markdown sets pages in GitHub's Markdown.
-func Markdown() Markup { return Markup{EscapeMarkdown, "**%s**", markdownTable} }
+// Markdown sets text in GitHub's Markdown.
+func Markdown() Markup {
+	return Markup{markdownText, "**%s**", "*%s*", "-", func(mark string) string {
+		if mark = strings.TrimSpace(mark); strings.Trim(mark, "*") == "" {
+			return EscapeMarkdown(mark)
+		}
+		return "<sup>" + EscapeMarkdown(mark) + "</sup>"
+	}}
+}
 
-// LaTeX sets pages in LaTeX, with tables that need the booktabs package.
-func LaTeX() Markup { return Markup{EscapeLaTeX, `\textbf{%s}`, latexTable} }
+// listMarker is what would make a paragraph a list or a rule.
+var listMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *(\d*)([-+.)])( |--)`) })
 
-// Blocks returns a page's paragraphs and tables, to be joined by blank lines.
-func (m Markup) Blocks(p Page) []string {
+func markdownText(text string) string {
+	return listMarker().ReplaceAllString(EscapeMarkdown(text), `$1\$2$3`)
+}
+
+// LaTeX sets text in LaTeX.
+func LaTeX() Markup {
+	return Markup{EscapeLaTeX, `\textbf{%s}`, `\textit{%s}`, "$-$", func(mark string) string {
+		switch mark {
+		case " ":
+			return ""
+		case "*":
+			return `\rlap{*}`
+		}
+		return `\textsuperscript{\ttfamily ` + strings.ReplaceAll(EscapeLaTeX(mark), " ", "~") + "}"
+	}}
+}
+
+// HTML sets text in HTML.
+func HTML() Markup {
+	escape := func(text string) string { return html.EscapeString(Plain(text)) }
+	return Markup{escape, "<b>%s</b>", "<i>%s</i>", "−", func(mark string) string { return "<sup>" + escape(mark) + "</sup>" }}
+}
+
+// statistic finds the letter in "p = .032" and "F(1, 22)".
+var statistic = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[ (])([FHMNQUVWdfnprtz]|SD|SE|dz)(?: [=<>] |\(\d)`)
+})
+
+// Sentence escapes running text, with the letters of statistics in italics, as APA style has them.
+func (m Markup) Sentence(text string) string {
+	var b strings.Builder
+	done := 0
+	for _, match := range statistic().FindAllStringSubmatchIndex(text, -1) {
+		b.WriteString(m.Escape(text[done:match[2]]))
+		fmt.Fprintf(&b, m.Emphasis, text[match[2]:match[3]])
+		done = match[3]
+	}
+	return b.String() + m.Escape(text[done:])
+}
+
+// Grid returns a table's header and rows as people read them, escaped.
+func (m Markup) Grid(t Table) [][]string {
+	grid := make([][]string, len(t.Rows)+1)
+	for _, c := range t.Columns {
+		grid[0] = append(grid[0], m.Escape(c.Name))
+	}
+	for r, row := range t.Rows {
+		for i, cell := range row {
+			grid[r+1] = append(grid[r+1], m.cell(t.Columns[i], cell))
+		}
+	}
+	return grid
+}
+
+func (m Markup) cell(c Column, cell Cell) string {
+	text, mark := m.Escape(cell.Text), ""
+	if cell.IsNumber {
+		mark, cell.Text = cell.Text, ""
+		text = strings.Replace(m.Escape(c.Format(cell)), "-", m.minus, 1)
+	}
+	if cell.Strong && text != "" {
+		text = fmt.Sprintf(m.Strong, text)
+	}
+	if mark != "" {
+		text += m.mark(mark)
+	}
+	return text
+}
+
+// blocks returns a page's paragraphs and tables, parted by blank lines.
+func (m Markup) blocks(p Page, table func(Table) string) string {
 	var blocks []string
 	for _, sentence := range p.Sentences {
-		blocks = append(blocks, m.Escape(sentence))
+		blocks = append(blocks, m.Sentence(sentence))
 	}
 	for _, t := range p.Shown() {
-		blocks = append(blocks, m.Table(t))
+		blocks = append(blocks, table(t))
 	}
 	for _, note := range p.Notes {
-		blocks = append(blocks, m.Escape(note))
+		blocks = append(blocks, m.Sentence(note))
 	}
 	for _, warning := range p.Warnings {
-		blocks = append(blocks, fmt.Sprintf(m.Strong, "Warning:")+" "+m.Escape(warning))
+		blocks = append(blocks, fmt.Sprintf(m.Strong, "Warning:")+" "+m.Sentence(warning))
 	}
-	return blocks
+	return strings.Join(blocks, "\n\n")
 }
 
 func writeMarkdown(w *bufio.Writer, p Page, _ Origin) {
-	fmt.Fprintln(w, strings.Join(Markdown().Blocks(p), "\n\n"))
+	fmt.Fprintln(w, Markdown().blocks(p, func(t Table) string {
+		text := strings.TrimRight(MarkdownTable(t)+"\n"+Markdown().Sentence(t.Caption), "\n")
+		if t.Title == "" {
+			return text
+		}
+		return "**" + EscapeMarkdown(t.Title) + "**\n\n" + text
+	}))
 }
 
 func writeLaTeX(w *bufio.Writer, p Page, _ Origin) {
-	fmt.Fprintln(w, "% Needs \\usepackage{booktabs}.\n"+strings.Join(LaTeX().Blocks(p), "\n\n"))
+	fmt.Fprintln(w, "% Needs \\usepackage{booktabs}.\n"+LaTeX().blocks(p, func(t Table) string {
+		header, rows := LaTeXRows(t)
+		caption := LaTeX().Sentence(strings.Trim(t.Title+". "+t.Caption, ". ") + ".")
+		return fmt.Sprintf("\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\toprule\n%s\\midrule\n%s\\bottomrule\n\\end{tabular}\n\\end{table}",
+			caption, alignments(t, "l", "r"), header, rows)
+	}))
 }
 
-func markdownTable(t Table) string {
+// MarkdownTable returns a table's lines, without its title and caption.
+func MarkdownTable(t Table) string {
 	var b strings.Builder
-	if t.Title != "" {
-		fmt.Fprintf(&b, "**%s**\n\n", EscapeMarkdown(t.Title))
-	}
-	for r, row := range t.Grid() {
-		for i, text := range row {
-			row[i] = EscapeMarkdown(text)
-		}
+	for r, row := range Markdown().Grid(t) {
 		fmt.Fprintf(&b, "| %s |\n", strings.Join(row, " | "))
 		if r == 0 {
 			fmt.Fprintf(&b, "|%s\n", alignments(t, " :-- |", " --: |"))
 		}
 	}
-	return strings.TrimRight(b.String()+"\n"+EscapeMarkdown(t.Caption), "\n")
+	return b.String()
 }
 
-func latexTable(t Table) string {
-	var rows strings.Builder
-	for r, row := range t.Grid() {
-		for i, text := range row {
-			row[i] = EscapeLaTeX(text)
-			if r > 0 && t.Rows[r-1][i].IsNumber {
-				row[i] = strings.Replace(row[i], "-", "$-$", 1)
-			}
-		}
-		fmt.Fprintf(&rows, "%s \\\\\n", strings.Join(row, " & "))
-		if r == 0 {
-			rows.WriteString("\\midrule\n")
-		}
+// LaTeXRows returns a table's header and rows as the lines of a tabular.
+func LaTeXRows(t Table) (header, rows string) {
+	var lines []string
+	for _, row := range LaTeX().Grid(t) {
+		lines = append(lines, strings.Join(row, " & ")+" \\\\\n")
 	}
-	caption := EscapeLaTeX(strings.Trim(t.Title+". "+t.Caption, ". ") + ".")
-	return fmt.Sprintf("\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\toprule\n%s\\bottomrule\n\\end{tabular}\n\\end{table}",
-		caption, alignments(t, "l", "r"), rows.String())
+	return lines[0], strings.Join(lines[1:], "")
 }
 
 func alignments(t Table, left, right string) string {

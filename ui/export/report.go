@@ -1,0 +1,169 @@
+package export
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/ui/view"
+)
+
+// Report is a paper: numbered sections, with figures and tables numbered throughout.
+type Report struct {
+	Title    string
+	Bylines  []string
+	Sections []Section
+}
+
+// Section is a Page under its Title, without its Detail tables.
+type Section struct {
+	Name     string // unique; it names the section's anchor and figure files
+	Appendix bool
+	Page     view.Page
+	Items    []Item    // after the sentences
+	Listings []Listing // last
+}
+
+// Item is a labelled entry of a list.
+type Item struct {
+	Label, Text string
+	Flagged     bool      // the text says what is missing
+	See         Reference // unless empty, where the report has more
+}
+
+// Reference points to a section, or to one of its tables.
+type Reference struct{ Section, Table string }
+
+// Listing is lines to be typed or compared exactly, after the words that introduce them.
+type Listing struct {
+	Introduction string
+	Lines        []string
+}
+
+// ReportFormat is one way to write a Report.
+type ReportFormat struct {
+	Name       string
+	extensions []string
+	figures    string // one of FigureFormats
+	inline     bool   // the figures are in the file, not beside it
+	setter     func(*bufio.Writer) setter
+}
+
+func reportFormats() []ReportFormat {
+	return []ReportFormat{
+		{"html", []string{".html", ".htm"}, "svg", true, newHTMLSetter},
+		{"markdown", []string{".md", ".markdown"}, "svg", false, newMarkdownSetter},
+		{"latex", []string{".tex"}, "pdf", false, newLaTeXSetter},
+	}
+}
+
+// ReportFormatFor returns the format with a name or, given none, the one that a
+// file's name asks for. With no file either, it is HTML.
+func ReportFormatFor(name, path string) (ReportFormat, error) {
+	var names []string
+	for _, f := range reportFormats() {
+		if f.Name == name || name == "" && (path == "" || slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path)))) {
+			return f, nil
+		}
+		names = append(names, f.Name)
+	}
+	if name == "" {
+		return ReportFormat{}, fmt.Errorf("cannot tell the kind of report from %q; end the name with .html, .md or .tex (for a PDF, print the HTML)", path)
+	}
+	return ReportFormat{}, fmt.Errorf("a report has no format %q; %s", name, source.Suggest(name, names))
+}
+
+// FigureFolder returns the folder for the figures of a report at path, if they
+// need one. Its name has nothing that Markdown or LaTeX would take for markup.
+func (f ReportFormat) FigureFolder(path string) string {
+	if f.inline || path == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(path), slug(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))+"-figures")
+}
+
+func slug(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '-'
+	}, name)
+}
+
+// figure is a chart, drawn.
+type figure struct {
+	view.Chart
+	section string
+	path    string // from the report's folder, with forward slashes
+	content bytes.Buffer
+}
+
+func (f ReportFormat) draw(ctx context.Context, r Report, folder string) ([]figure, error) {
+	var figures []figure
+	for _, s := range r.Sections {
+		for _, chart := range s.Page.Charts {
+			name := fmt.Sprintf("%d-%s.%s", len(figures)+1, slug(s.Name+" "+chart.Name), f.figures)
+			figures = append(figures, figure{Chart: chart, section: s.Name, path: filepath.Base(folder) + "/" + name})
+		}
+	}
+	return figures, parallel.For(ctx, len(figures), func(_, i int) error {
+		untitled := figures[i].Chart
+		untitled.Title = "" // the caption has it
+		return Figure(&figures[i].content, untitled, f.figures)
+	})
+}
+
+// Write writes a report as one stream, so without figures that need files of their own.
+func (f ReportFormat) Write(ctx context.Context, w io.Writer, r Report) (err error) {
+	var figures []figure
+	if f.inline {
+		if figures, err = f.draw(ctx, r, ""); err != nil {
+			return err
+		}
+	}
+	return f.set(w, r, figures)
+}
+
+// Save writes a report to a file, and its figures to their FigureFolder. If
+// guard refuses any of the paths, it writes nothing.
+func (f ReportFormat) Save(ctx context.Context, path string, r Report, guard func(path string) error) error {
+	folder := f.FigureFolder(path)
+	figures, err := f.draw(ctx, r, folder)
+	if err != nil {
+		return err
+	}
+	beside := figures
+	if f.inline {
+		beside = nil
+	}
+	pathOf := func(i int) string { return filepath.Join(filepath.Dir(path), beside[i].path) }
+	err = guard(path)
+	for i := range beside {
+		err = cmp.Or(err, guard(pathOf(i)))
+	}
+	if err != nil {
+		return err
+	}
+	if len(beside) > 0 {
+		if err := os.Mkdir(folder, 0o777); err != nil && !os.IsExist(err) {
+			return fmt.Errorf("%w; check that the report's folder exists and can be written to", err)
+		}
+	}
+	for i := range beside {
+		if err := WriteFile(pathOf(i), func(w io.Writer) error { _, err := beside[i].content.WriteTo(w); return err }); err != nil {
+			return err
+		}
+	}
+	return WriteFile(path, func(w io.Writer) error { return f.set(w, r, figures) })
+}

@@ -1,0 +1,178 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/ui/view"
+)
+
+// setter writes the parts of a report in one markup, and escapes the text that it is given.
+type setter interface {
+	begin(title string, bylines []string)
+	heading(at target, title string, appendix bool)
+	paragraph(text string)
+	note(text string)
+	warning(text string)
+	items(items []Item, see func(Reference) target)
+	figure(label string, f *figure)
+	table(at target, t view.Table)
+	listing(lines []string)
+	end()
+}
+
+// target is something that a reader can be pointed to: Section 2, Table 5, Appendix A.
+type target struct{ kind, number, anchor string }
+
+func (t target) String() string { return t.kind + " " + t.number }
+
+func targets(r Report) map[Reference]target {
+	found := map[Reference]target{}
+	var sections, appendices, tables int
+	for _, s := range r.Sections {
+		if s.Appendix {
+			found[Reference{Section: s.Name}] = target{"Appendix", string(rune('A' + appendices)), slug(s.Name)}
+			appendices++
+		} else {
+			sections++
+			found[Reference{Section: s.Name}] = target{"Section", fmt.Sprint(sections), slug(s.Name)}
+		}
+		for _, t := range printable(s.Page) {
+			tables++
+			found[Reference{s.Name, t.Name}] = target{"Table", fmt.Sprint(tables), fmt.Sprint("table-", tables)}
+		}
+	}
+	return found
+}
+
+func printable(p view.Page) []view.Table {
+	return slices.DeleteFunc(p.Shown(), func(t view.Table) bool { return len(t.Rows) == 0 })
+}
+
+// set lays a report out: in each section the findings, what could make them
+// mislead, the figures, the tables and the method.
+func (f ReportFormat) set(w io.Writer, r Report, figures []figure) error {
+	buffered := bufio.NewWriter(w)
+	out, at := f.setter(buffered), targets(r)
+	out.begin(r.Title, r.Bylines)
+	for _, s := range r.Sections {
+		out.heading(at[Reference{Section: s.Name}], s.Page.Title, s.Appendix)
+		for _, sentence := range s.Page.Sentences {
+			out.paragraph(sentence)
+		}
+		if len(s.Items) > 0 {
+			out.items(s.Items, func(to Reference) target { return at[to] })
+		}
+		for _, warning := range s.Page.Warnings {
+			out.warning(warning)
+		}
+		for i := range figures {
+			if figures[i].section == s.Name {
+				out.figure(fmt.Sprint("Figure ", i+1), &figures[i])
+			}
+		}
+		for _, t := range printable(s.Page) {
+			t.Title = cmp.Or(t.Title, t.Name)
+			out.table(at[Reference{s.Name, t.Name}], t)
+		}
+		for _, note := range s.Page.Notes {
+			out.note(note)
+		}
+		for _, l := range s.Listings {
+			out.paragraph(l.Introduction)
+			out.listing(l.Lines)
+		}
+	}
+	out.end()
+	return buffered.Flush() // reports the first error of any write
+}
+
+// fullStop ends a phrase as a sentence.
+func fullStop(text string) string {
+	if text = strings.TrimSpace(text); text == "" || strings.ContainsAny(text[len(text)-1:], ".?!:") {
+		return text
+	}
+	return text + "."
+}
+
+// itemText sets an item's text and, in link's form, where to read more.
+func itemText(m view.Markup, item Item, see target, link func(target) string) string {
+	text := m.Sentence(item.Text)
+	switch {
+	case see == target{}:
+		return text
+	case text == "":
+		return "See " + link(see) + "."
+	}
+	return m.Sentence(fullStop(item.Text)) + " See " + link(see) + "."
+}
+
+// tableNote sets what stands under a table: its caption, and what its columns mean.
+func tableNote(m view.Markup, t view.Table) string {
+	parts := []string{m.Sentence(fullStop(t.Caption))}
+	for i, c := range t.Columns {
+		if c.Help != "" && !slices.ContainsFunc(t.Columns[:i], func(earlier view.Column) bool { return earlier.Help == c.Help }) {
+			parts = append(parts, fmt.Sprintf(m.Emphasis, m.Escape(c.Name))+": "+m.Sentence(fullStop(c.Help)))
+		}
+	}
+	return strings.TrimSpace(strings.Join(parts, " "))
+}
+
+// A printed line of a table holds about lineWidth characters, counting gutter
+// between columns. Text is wrapped, to no less than narrowest, before a table is cut.
+const lineWidth, gutter, narrowest = 108, 2, 16
+
+// panel is as many of a table's columns as fit across a page.
+type panel struct {
+	view.Table
+	wrapAt []int // of each column: the characters a line, or 0 if it has one line
+}
+
+// panels cuts a wide table into parts, each of which starts with the labels of the rows.
+func panels(t view.Table) []panel {
+	natural := view.Widths(t.Grid())
+	width := func(columns []int, wrapAt int) (sum int) {
+		for _, i := range columns {
+			if sum += gutter + natural[i]; t.Columns[i].Kind == view.Labels {
+				sum -= max(0, natural[i]-wrapAt)
+			}
+		}
+		return sum
+	}
+	keys := []int{0}
+	for i := 1; i < min(3, len(t.Columns)) && t.Columns[i].Kind == view.Labels; i++ {
+		keys = append(keys, i)
+	}
+	var all []panel
+	for next := len(keys); len(all) == 0 || next < len(t.Columns); {
+		columns := slices.Clone(keys)
+		for next < len(t.Columns) && (len(columns) == len(keys) || width(append(columns, next), narrowest) <= lineWidth) {
+			columns, next = append(columns, next), next+1
+		}
+		wrapAt := lineWidth
+		for wrapAt > narrowest && width(columns, wrapAt) > lineWidth {
+			wrapAt--
+		}
+		p := panel{Table: view.Table{Rows: make([][]view.Cell, len(t.Rows))}, wrapAt: make([]int, len(columns))}
+		for place, i := range columns {
+			p.Columns = append(p.Columns, t.Columns[i])
+			if t.Columns[i].Kind == view.Labels && natural[i] > wrapAt {
+				p.wrapAt[place] = wrapAt
+			}
+			for r, row := range t.Rows {
+				p.Rows[r] = append(p.Rows[r], row[i])
+			}
+		}
+		all = append(all, p)
+	}
+	return all
+}
+
+// flag starts the text of a Flagged item.
+const flag = "Not reported."
+
+func (f *figure) caption() string { return strings.TrimSpace(fullStop(f.Title) + " " + f.Caption) }

@@ -1,0 +1,24 @@
+package job
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Snapshot returns a copy whose settings later changes do not reach, and that
+// reads every input afresh, with its checksum.
+func (w *Workspace) Snapshot() *Workspace {
+	snapshot := &Workspace{Path: w.Path, Checksums: true, study: w.study, cache: &cache{}}
+	for _, t := range w.Tasks {
+		snapshot.Tasks = append(snapshot.Tasks, t.Clone())
+	}
+	return snapshot
+}
+
+// Relative returns the way to a path from the study file's folder.
+func (w *Workspace) Relative(path string) string {
+	if strings.HasPrefix(path, examplePrefix) {
+		return path
+	}
+	return filepath.ToSlash(relative(filepath.Dir(w.Path), path))
+}
