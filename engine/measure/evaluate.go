@@ -41,17 +41,10 @@ func NewEvaluator(ctx context.Context, qrels *trec.Qrels, measures []Measure, c 
 	if err != nil {
 		return nil, err
 	}
-	top := 0
-	for _, t := range e.Topics {
-		top = max(top, t.topGrade)
-	}
-	if top == 0 && c.Level > 0 {
+	if top := ShareScale(e.Topics); top == 0 && c.Level > 0 {
 		return nil, source.Errorf(qrels.File, 0, "no document is relevant, since no grade is above 0; check that the grade is the fourth field")
 	} else if top < c.Level {
 		return nil, source.Errorf(qrels.File, 0, "no document is relevant at level %d, since the highest grade is %d; lower the level", c.Level, top)
-	}
-	for _, t := range e.Topics {
-		t.topGrade = top
 	}
 	return e, nil
 }

@@ -48,6 +48,17 @@ func NewTopic(grades trec.Judgments, rules Rules) *Topic {
 	return t
 }
 
+// ShareScale tells topics the highest grade among them all, which ERR is scaled by, and returns it.
+func ShareScale(topics []*Topic) (top int) {
+	for _, t := range topics {
+		top = max(top, t.topGrade)
+	}
+	for _, t := range topics {
+		t.topGrade = top
+	}
+	return top
+}
+
 // Relevant returns how many of the topic's documents are relevant.
 func (t *Topic) Relevant() int { return t.relevant }
 

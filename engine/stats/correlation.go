@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -44,51 +43,86 @@ func Kendall(x, y []float64) Correlation {
 	if !bothVary(x, y) {
 		return Correlation{Undefined(len(x)), math.NaN()}
 	}
-	x, _ = Ranks(x)
-	y, _ = Ranks(y)
-	n, s := float64(len(x)), concordance(x, y)
+	ranked := newRankedPairs(x, y)
+	tau, s := ranked.kendall(slices.Repeat([]float64{1}, len(x)))
+	n := float64(len(x))
 	pairs, triples := n*(n-1), n*(n-1)*(n-2)
-	xPairs, xTriples := tiedTuples(x)
-	yPairs, yTriples := tiedTuples(y)
-	tau := max(-1, min(1, 2*s/math.Sqrt((pairs-xPairs)*(pairs-yPairs))))
+	xPairs, xTriples := tiedTuples(ranked.x)
+	yPairs, yTriples := tiedTuples(ranked.y)
 	variance := (triples-xTriples)*(triples-yTriples)/(9*triples) + (pairs-xPairs)*(pairs-yPairs)/(2*pairs)
 	return Correlation{fisherInterval(tau, math.Sqrt(0.437/max(0, n-4)), len(x)), 2 * NormalTail(math.Abs(s)/math.Sqrt(variance))}
 }
 
-// concordance returns the concordant minus the discordant pairs of two lists of mid-ranks.
-// It passes through x in order, and keeps the y already passed in a Fenwick tree.
-func concordance(x, y []float64) float64 {
-	order := make([]int, len(x))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
-	tree := make([]int, len(y)+1)
-	atMost := func(rank int) (count int) {
-		for ; rank > 0; rank &= rank - 1 {
-			count += tree[rank]
-		}
-		return count
-	}
-	s, passed := 0, 0
-	for _, i := range order {
-		for ; x[order[passed]] < x[i]; passed++ {
-			for rank := int(y[order[passed]]); rank < len(tree); rank += rank & -rank {
-				tree[rank]++
-			}
-		}
-		s += atMost(int(y[i])-1) - (passed - atMost(int(y[i])))
-	}
-	return float64(s)
+// rankedPairs are pairs sorted once, whose rank correlations can then be had with any weights.
+type rankedPairs struct {
+	x, y []int // from 1, equal where the values are
+	byX  []int
 }
 
-// tiedTuples returns Σt(t-1) and Σt(t-1)(t-2) over the groups of t equal mid-ranks.
-func tiedTuples(ranks []float64) (pairs, triples float64) {
-	sizes := make([]float64, len(ranks)+1)
-	for _, rank := range ranks {
-		sizes[int(rank)]++
+func newRankedPairs(x, y []float64) rankedPairs {
+	r := rankedPairs{x: wholeRanks(x), y: wholeRanks(y), byX: make([]int, len(x))}
+	for i := range r.byX {
+		r.byX[i] = i
 	}
-	for _, t := range sizes {
+	slices.SortFunc(r.byX, func(a, b int) int { return r.x[a] - r.x[b] })
+	return r
+}
+
+func wholeRanks(values []float64) []int {
+	ranks, _ := Ranks(values)
+	whole := make([]int, len(ranks))
+	for i, rank := range ranks {
+		whole[i] = int(rank)
+	}
+	return whole
+}
+
+// weightByRank returns the total weight that each rank has.
+func weightByRank(ranks []int, weights []float64) []float64 {
+	totals := make([]float64, len(ranks)+1)
+	for i, rank := range ranks {
+		totals[rank] += weights[i]
+	}
+	return totals
+}
+
+// kendall returns tau-b and s, the concordant less the discordant pairs, as if each pair
+// occurred as often as its weight. It passes through x, with the y so far in a Fenwick tree.
+func (r rankedPairs) kendall(weights []float64) (tau, s float64) {
+	tree := make([]float64, len(r.y)+1)
+	atMost := func(rank int) (weight float64) {
+		for ; rank > 0; rank &= rank - 1 {
+			weight += tree[rank]
+		}
+		return weight
+	}
+	next, passed := 0, 0.0
+	for _, i := range r.byX {
+		if weights[i] == 0 {
+			continue
+		}
+		for ; r.x[r.byX[next]] < r.x[i]; next++ {
+			weight := weights[r.byX[next]]
+			for rank := r.y[r.byX[next]]; rank < len(tree) && weight > 0; rank += rank & -rank {
+				tree[rank] += weight
+			}
+			passed += weight
+		}
+		s += weights[i] * (atMost(r.y[i]-1) - (passed - atMost(r.y[i])))
+	}
+	untied := func(ranks []int) float64 {
+		var sum, squares float64
+		for _, t := range weightByRank(ranks, weights) {
+			sum, squares = sum+t, squares+t*t
+		}
+		return (sum*sum - squares) / 2
+	}
+	return max(-1, min(1, s/math.Sqrt(untied(r.x)*untied(r.y)))), s
+}
+
+// tiedTuples returns Σt(t-1) and Σt(t-1)(t-2) over the groups of t equal ranks.
+func tiedTuples(ranks []int) (pairs, triples float64) {
+	for _, t := range weightByRank(ranks, slices.Repeat([]float64{1}, len(ranks))) {
 		pairs, triples = pairs+t*(t-1), triples+t*(t-1)*(t-2)
 	}
 	return pairs, triples

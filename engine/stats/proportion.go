@@ -11,10 +11,35 @@ func Proportion(k, n int) Estimate {
 	if n <= 0 {
 		return Undefined(0)
 	}
-	z, hits, total := NormalCritical(0.025), float64(k), float64(n)
-	centre, margin := (hits+z*z/2)/(total+z*z), z*math.Sqrt(hits*(total-hits)/total+z*z/4)/(total+z*z)
-	share := hits / total
+	return wilson(float64(k)/float64(n), float64(n), n)
+}
+
+func wilson(share, size float64, n int) Estimate {
+	z := NormalCritical(0.025)
+	centre, margin := (share*size+z*z/2)/(size+z*z), z*math.Sqrt(share*(1-share)*size+z*z/4)/(size+z*z)
 	return Estimate{share, max(0, min(share, centre-margin)), min(1, max(share, centre+margin)), n}
+}
+
+// ClusteredProportion is Proportion for trials that come in clusters, such as each user's
+// answers. Wilson's interval takes the number of independent trials that would vary as much
+// as these do, which lies between the number of clusters and that of trials.
+func ClusteredProportion(hits, trials []int) Estimate {
+	k, n, clusters := 0, 0, 0.0
+	for i := range hits {
+		k, n, clusters = k+hits[i], n+trials[i], clusters+float64(min(trials[i], 1))
+	}
+	if n == 0 {
+		return Undefined(0)
+	}
+	share, variance := float64(k)/float64(n), 0.0
+	for i := range hits {
+		excess := (float64(hits[i]) - share*float64(trials[i])) / float64(n)
+		variance += excess * excess * clusters / (clusters - 1)
+	}
+	if size := share * (1 - share) / variance; size > clusters {
+		return wilson(share, min(size, float64(n)), n)
+	}
+	return wilson(share, clusters, n)
 }
 
 // SignTest returns the exact two-sided p of so many wins and losses if both are equally likely.

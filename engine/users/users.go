@@ -1,17 +1,27 @@
-// Package users summarises what was measured of each user, after Al-Maskari and
-// colleagues: means by task, and which measures go together.
+// Package users sets systems against their users, after Al-Maskari and colleagues. It scores
+// what users saved and saw, and asks of each two measures whether they go together and,
+// separately, whether they differ.
 package users
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/compare"
 	"github.com/umeval/umeval/engine/stats"
 	"github.com/umeval/umeval/model/peruser"
 )
 
 // FName is the name of the measure that WithF adds.
 const FName = "F"
+
+// Pooled stands for the task in results that take all tasks together.
+const Pooled = "pooled"
 
 // WithF returns the study with F, the harmonic mean of precision and recall,
 // after the later of the two. It adds nothing if either is absent or F is present.
@@ -20,9 +30,9 @@ func WithF(s *peruser.Study) *peruser.Study {
 	if precision == nil || recall == nil || s.Measure(FName) != nil {
 		return s
 	}
-	f := peruser.Measure{Name: FName, Values: make([]float64, len(s.Users))}
+	f := peruser.Measure{Name: FName, Help: "the harmonic mean of precision and recall", Role: peruser.Derived, Values: make([]float64, len(s.Sessions))}
 	for row, p := range precision.Values {
-		if r := recall.Values[row]; p+r != 0 {
+		if r := recall.Values[row]; p != 0 && r != 0 {
 			f.Values[row] = 2 * p * r / (p + r)
 		}
 	}
@@ -38,42 +48,71 @@ type Mean struct {
 	stats.Estimate
 }
 
-// Correlation is Pearson's r between two measures over the users of one task.
-type Correlation struct {
-	Task, X, Y string
-	stats.Correlation
-	Adjusted float64 // p, with Holm's correction for all the correlations
-}
-
-// Summary describes a study.
+// Summary describes a study. The user is the unit of every interval and test.
 type Summary struct {
-	Means        []Mean
-	Correlations []Correlation
+	Means     []Mean     // by task, then by measure
+	Relations []Relation // within each task
+	Pooled    []Relation // over all tasks, if there are several
+	Systems   []SystemPair
+	Shares    []Share
+	Warnings  []string
 }
 
-// Summarize returns every measure's mean and every pair's correlation, by task.
-// F is left out of the pairs: it is made of precision and recall, so it would
-// only repeat their tests and stiffen the correction.
-func Summarize(ctx context.Context, s *peruser.Study) (Summary, error) {
-	var summary Summary
-	var ps []float64
-	for _, task := range s.TaskOrder {
-		measures := s.OnTask(task).Measures
-		for i, x := range measures {
-			if err := ctx.Err(); err != nil {
-				return Summary{}, err
-			}
-			summary.Means = append(summary.Means, Mean{task, x.Name, stats.Mean(x.Values).Estimate})
-			for _, y := range measures[i+1:] {
-				if x.Name != FName && y.Name != FName {
-					c := Correlation{Task: task, X: x.Name, Y: y.Name, Correlation: stats.Pearson(x.Values, y.Values)}
-					summary.Correlations, ps = append(summary.Correlations, c), append(ps, c.P)
-				}
-			}
+// MaxRelations is the limit on tasks times pairs of measures.
+const MaxRelations = 200_000
+
+// Summarize describes a study. The Config chooses the paired test, and the baseline among the systems.
+func Summarize(ctx context.Context, s *peruser.Study, c compare.Config) (summary Summary, err error) {
+	if err := c.Validate(); err != nil {
+		return summary, err
+	} else if len(s.Measures) == 0 {
+		return summary, errors.New("no column holds numbers; add a measure such as precision or recall")
+	} else if n := len(s.Tasks) * len(pairsOf(s)); n > MaxRelations {
+		return summary, fmt.Errorf("the tasks and pairs of measures make %d correlations, and the limit is %d; choose fewer with --measures", n, MaxRelations)
+	}
+	tasks := s.ByTask()
+	for _, task := range tasks {
+		people := peopleOf(task)
+		for _, m := range task.Measures {
+			summary.Means = append(summary.Means, Mean{task.Tasks[0], m.Name, stats.Mean(people.means(m.Values)).Estimate})
 		}
 	}
-	for i, p := range stats.Holm(ps) {
-		summary.Correlations[i].Adjusted = p
+	if summary.Relations, err = relate(ctx, tasks, c); err != nil {
+		return summary, err
 	}
-	return summary, nil
+	if len(tasks) > 1 {
+		pooled := *s
+		pooled.Tasks = []string{Pooled}
+		if summary.Pooled, err = relate(ctx, []*peruser.Study{&pooled}, c); err != nil {
+			return summary, err
+		}
+		tasks = append([]*peruser.Study{&pooled}, tasks...)
+	}
+	summary.Shares = shares(tasks)
+	summary.Systems, summary.Warnings, err = compareSystems(ctx, s, c)
+	return summary, err
+}
+
+// people numbers the user of each session.
+type people struct {
+	of    []int
+	count int
+}
+
+func peopleOf(s *peruser.Study) (p people) {
+	p.of, p.count = s.Users()
+	return p
+}
+
+// means returns each user's mean of the sessions' values, NaN for one who has none.
+func (p people) means(values []float64) []float64 {
+	sums, counts := make([]float64, p.count), make([]float64, p.count)
+	for row, x := range values {
+		if !math.IsNaN(x) {
+			sums[p.of[row]] += x
+			counts[p.of[row]]++
+		}
+	}
+	floats.Div(sums, counts)
+	return sums
 }

@@ -1,37 +1,62 @@
-// Package peruser reads what was measured of each user on each task.
+// Package peruser holds what was measured of each user on each task, and reads it from tables.
 package peruser
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/umeval/umeval/model/source"
 	"github.com/umeval/umeval/model/table"
 )
 
-// AllTasks is the task of every row when the table has no task column.
+// AllTasks is the task of every session when the table has no task column.
 const AllTasks = "all"
 
-// Columns names the table's columns. An empty name means the usual one.
-type Columns struct {
-	User, Task, Precision, Recall string
-	Measures                      []string // empty for every numeric column
+// Session is one user's work on one task with one system, which is empty if the study has only one.
+type Session struct{ User, Task, System string }
+
+func (s Session) String() string {
+	if s.System == "" {
+		return s.User + " on " + s.Task
+	}
+	return s.User + " on " + s.Task + " with " + s.System
 }
 
-// Study has a row for each user on each task.
+// Study has a row for each session.
 type Study struct {
-	Users, Tasks []string // of each row
-	TaskOrder    []string
-	Measures     []Measure
-	Columns      Columns  // as found
-	Skipped      []string // the columns that hold no numbers
+	Sessions       []Session
+	Tasks, Systems []string // each once, in order
+	Measures       []Measure
+	Choices        []Choice
+	Columns        Columns // as found
+	Notes          []string
+	Warnings       []string
 }
 
-// Measure is a value for each row, NaN where it is missing.
+// Role says what a measure is of, and so which tests it takes part in.
+type Role int
+
+// The roles.
+const (
+	OfUser   Role = iota // what the user did or said
+	OfSystem             // how good the results were that the user saw
+	Derived              // a variant of other measures, whose tests would only repeat theirs
+	Tally                // a count that other measures are made of
+)
+
+// Measure is a value for each session, NaN where it is missing.
 type Measure struct {
 	Name   string
+	Help   string
+	Role   Role
 	Values []float64
+}
+
+// Choice is a question with a few answers, such as whether accuracy or coverage matters more.
+type Choice struct {
+	Name string
+	table.Factor
+	PerUser bool // asked once of each user, and repeated on each of their sessions
 }
 
 // Measure returns the measure with a name, or nil.
@@ -42,119 +67,12 @@ func (s *Study) Measure(name string) *Measure {
 	return nil
 }
 
-// FromTable reads a per-user table.
-func FromTable(t *table.Table, names Columns) (*Study, error) {
-	user, err := t.Pick(names.User, "user", "user", "participant", "subject", "user id", "participant id", "id", "avatar")
-	if err != nil {
-		return nil, err
+// Need returns the measure with a name, or an error that offers the others.
+func (s *Study) Need(name string) (*Measure, error) {
+	if m := s.Measure(name); m != nil {
+		return m, nil
 	}
-	task, err := t.PickOptional(names.Task, "task", "topic")
-	if err != nil {
-		return nil, err
-	}
-	s := &Study{Columns: Columns{User: user.Name, Task: task.Name}}
-	if err := s.readRows(user, task); err != nil {
-		return nil, err
-	}
-	precision, err := t.PickOptional(names.Precision, "precision")
-	if err != nil {
-		return nil, err
-	}
-	recall, err := t.PickOptional(names.Recall, "recall")
-	if err != nil {
-		return nil, err
-	}
-	s.Columns.Precision, s.Columns.Recall = precision.Name, recall.Name
-	return s, s.readMeasures(t, names.Measures)
-}
-
-func (s *Study) readRows(user, task table.Column) error {
-	if err := user.Complete(); err != nil {
-		return err
-	}
-	tasks := table.Factor{Levels: []string{AllTasks}, Codes: make([]int32, user.Len())}
-	if task.Exists() {
-		var err error
-		if err = task.Complete(); err == nil {
-			tasks, err = task.Factor()
-		}
-		if err != nil {
-			return err
-		}
-	}
-	s.TaskOrder = tasks.Levels
-	seen := make(map[[2]string]bool, user.Len())
-	for row, code := range tasks.Codes {
-		key := [2]string{user.Text(row), tasks.Levels[code]}
-		if seen[key] {
-			return user.Errorf(row, "user %q has a second row for task %q; keep one, or choose the column that tells them apart with --task", key[0], key[1])
-		}
-		seen[key] = true
-		s.Users, s.Tasks = append(s.Users, key[0]), append(s.Tasks, key[1])
-	}
-	return nil
-}
-
-func (s *Study) readMeasures(t *table.Table, names []string) error {
-	if len(names) == 0 {
-		for _, c := range t.Columns() {
-			switch {
-			case c.Name == s.Columns.User || c.Name == s.Columns.Task:
-			case c.MostlyNumeric() || s.isShare(c.Name):
-				names = append(names, c.Name)
-			default:
-				s.Skipped = append(s.Skipped, c.Name)
-			}
-		}
-	}
-	for _, name := range names {
-		c, err := t.Column(name)
-		if err != nil {
-			return err
-		}
-		values, err := c.Numbers()
-		if err != nil {
-			return err
-		}
-		outside := func(x float64) bool { return !math.IsNaN(x) && (x < 0 || x > 1) }
-		if row := slices.IndexFunc(values, outside); row >= 0 && s.isShare(c.Name) {
-			return c.Errorf(row, "%s is not a share from 0 to 1; divide percentages by 100 or write them as 50%%", c.Text(row))
-		}
-		s.Measures = append(s.Measures, Measure{c.Name, values})
-	}
-	if len(s.Measures) == 0 {
-		return source.Errorf(t.Name, 0, "no column holds numbers; add a measure such as precision or recall")
-	}
-	return nil
-}
-
-func (s *Study) isShare(name string) bool {
-	return name == s.Columns.Precision || name == s.Columns.Recall
-}
-
-// Where returns the study with only the rows that meet a condition.
-func (s *Study) Where(c table.Condition) (*Study, error) {
-	var meets func(row int) bool
-	switch m, column := s.Measure(c.Column), table.Fold(c.Column); {
-	case m != nil:
-		meets = func(row int) bool { return c.HoldsForNumber(m.Values[row]) }
-	case column == "user" || column == table.Fold(s.Columns.User):
-		meets = func(row int) bool { return c.HoldsForText(s.Users[row]) }
-	case column == "task" || column == table.Fold(s.Columns.Task):
-		meets = func(row int) bool { return c.HoldsForText(s.Tasks[row]) }
-	default:
-		return nil, fmt.Errorf("where: there is no column %q; %s", c.Column, source.Suggest(c.Column, append(s.Names(), "user", "task")))
-	}
-	kept := s.subset(meets)
-	if len(kept.Users) == 0 {
-		return nil, fmt.Errorf("where: no row has %s %s %s; loosen the condition", c.Column, c.Operator, c.Value)
-	}
-	return kept, nil
-}
-
-// OnTask returns the study with only one task's rows.
-func (s *Study) OnTask(task string) *Study {
-	return s.subset(func(row int) bool { return s.Tasks[row] == task })
+	return nil, fmt.Errorf("there is no measure %q; %s", name, source.Suggest(name, s.Names()))
 }
 
 // Names returns the measures' names.
@@ -166,18 +84,104 @@ func (s *Study) Names() []string {
 	return names
 }
 
-func (s *Study) subset(keep func(row int) bool) *Study {
-	kept := &Study{Columns: s.Columns, Skipped: s.Skipped, Measures: make([]Measure, len(s.Measures))}
-	tasks := map[string]bool{}
-	for row := range s.Users {
-		if keep(row) {
-			kept.Users, kept.Tasks = append(kept.Users, s.Users[row]), append(kept.Tasks, s.Tasks[row])
-			tasks[s.Tasks[row]] = true
-			for i, m := range s.Measures {
-				kept.Measures[i] = Measure{m.Name, append(kept.Measures[i].Values, m.Values[row])}
-			}
+// Users numbers the users from 0, and returns the number of each session's user and how many there are.
+func (s *Study) Users() (numbers []int, count int) {
+	known := map[string]int{}
+	for _, session := range s.Sessions {
+		if _, seen := known[session.User]; !seen {
+			known[session.User] = len(known)
+		}
+		numbers = append(numbers, known[session.User])
+	}
+	return numbers, len(known)
+}
+
+// Where returns the study with only the sessions that meet a condition.
+func (s *Study) Where(c table.Condition) (*Study, error) {
+	meets, err := s.test(c)
+	if err != nil {
+		return nil, err
+	}
+	var rows []int
+	for row := range s.Sessions {
+		if meets(row) {
+			rows = append(rows, row)
 		}
 	}
-	kept.TaskOrder = slices.DeleteFunc(slices.Clone(s.TaskOrder), func(task string) bool { return !tasks[task] })
-	return kept
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("where: no row has %s %s %s; loosen the condition", c.Column, c.Operator, c.Value)
+	}
+	kept := s.subset(rows)
+	tasks, systems := map[string]bool{}, map[string]bool{}
+	for _, session := range kept.Sessions {
+		tasks[session.Task], systems[session.System] = true, true
+	}
+	kept.Tasks = slices.DeleteFunc(slices.Clone(s.Tasks), func(task string) bool { return !tasks[task] })
+	kept.Systems = slices.DeleteFunc(slices.Clone(s.Systems), func(system string) bool { return !systems[system] })
+	return kept, nil
+}
+
+func (s *Study) test(c table.Condition) (func(row int) bool, error) {
+	names := func(candidates ...string) bool {
+		return slices.ContainsFunc(candidates, func(name string) bool { return table.Fold(name) == table.Fold(c.Column) })
+	}
+	choice := slices.IndexFunc(s.Choices, func(choice Choice) bool { return names(choice.Name) })
+	switch m := s.Measure(c.Column); {
+	case m != nil:
+		return func(row int) bool { return c.HoldsForNumber(m.Values[row]) }, nil
+	case names("user", s.Columns.User):
+		return func(row int) bool { return c.HoldsForText(s.Sessions[row].User) }, nil
+	case names("task", s.Columns.Task):
+		return func(row int) bool { return c.HoldsForText(s.Sessions[row].Task) }, nil
+	case names("system", s.Columns.System):
+		return func(row int) bool { return c.HoldsForText(s.Sessions[row].System) }, nil
+	case choice >= 0:
+		return func(row int) bool { return c.HoldsForText(s.Choices[choice].Answer(row)) }, nil
+	}
+	return nil, fmt.Errorf("where: there is no column %q; %s", c.Column, source.Suggest(c.Column, append(s.Names(), "user", "task")))
+}
+
+// Answer returns a session's answer, which is empty if it has none.
+func (c Choice) Answer(row int) string {
+	if c.Codes[row] < 0 {
+		return ""
+	}
+	return c.Levels[c.Codes[row]]
+}
+
+// ByTask returns a study for each of Tasks.
+func (s *Study) ByTask() []*Study {
+	rows := map[string][]int{}
+	for row, session := range s.Sessions {
+		rows[session.Task] = append(rows[session.Task], row)
+	}
+	studies := make([]*Study, len(s.Tasks))
+	for i, task := range s.Tasks {
+		studies[i] = s.subset(rows[task])
+		studies[i].Tasks = []string{task}
+	}
+	return studies
+}
+
+func (s *Study) subset(rows []int) *Study {
+	kept := *s
+	kept.Sessions, kept.Measures, kept.Choices = at(s.Sessions, rows, Session{}), slices.Clone(s.Measures), slices.Clone(s.Choices)
+	for i, m := range s.Measures {
+		kept.Measures[i].Values = at(m.Values, rows, 0)
+	}
+	for i, c := range s.Choices {
+		kept.Choices[i].Codes = at(c.Codes, rows, 0)
+	}
+	return &kept
+}
+
+// at returns the values at some rows, and absent for a row of -1.
+func at[T Session | float64 | int32](values []T, rows []int, absent T) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		if picked[i] = absent; row >= 0 {
+			picked[i] = values[row]
+		}
+	}
+	return picked
 }

@@ -73,3 +73,5 @@ func anyNumber(word []byte) float64 {
 	}
 	return math.NaN()
 }
+
+func isBlank(r rune) bool { return r <= ' ' }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/umeval/umeval/model/source"
 )
@@ -72,4 +73,32 @@ func parseJudgment(f *fields, _ int) (float64, string) {
 		return 0, fmt.Sprintf("the grade %q is not a whole number of at most %d; write 0 for not relevant, and 1 or more for relevant", short(f.at(3)), MaxGrade)
 	}
 	return grade, ""
+}
+
+// SubtopicJudgment is one line of judgments whose second field names a subtopic, or instance.
+type SubtopicJudgment struct {
+	Topic, Subtopic, ID string
+	Grade, Line         int
+}
+
+// ReadSubtopics reads judgments as TREC's interactive and diversity tracks give
+// them, where a document has a line for each subtopic. They come in the file's order.
+func ReadSubtopics(text io.Reader, name string) ([]SubtopicJudgment, error) {
+	parse := func(f *fields, line int) (float64, string) {
+		f.spans[2].from = f.spans[1].from // so that the record's id holds the subtopic too
+		return parseJudgment(f, line)
+	}
+	topics, byTopic, err := readTopics(text, name, []lineParser{parse})
+	if err != nil {
+		return nil, err
+	}
+	var judgments []SubtopicJudgment
+	for _, topic := range topics {
+		for record := range byTopic[topic].all {
+			words := strings.FieldsFunc(record.id, isBlank)
+			judgments = append(judgments, SubtopicJudgment{topic, words[0], words[1], int(record.value), record.line})
+		}
+	}
+	slices.SortFunc(judgments, func(a, b SubtopicJudgment) int { return a.Line - b.Line })
+	return judgments, nil
 }

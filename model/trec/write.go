@@ -34,7 +34,7 @@ func WriteJudgments(w io.Writer, topic string, grades Judgments) error {
 
 // word makes a text one field, by writing each blank as in a URL: a space is %20.
 func word(text string) string {
-	at := strings.IndexFunc(text, func(r rune) bool { return r <= ' ' })
+	at := strings.IndexFunc(text, isBlank)
 	if at < 0 {
 		return text
 	}

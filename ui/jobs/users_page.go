@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/umeval/umeval/engine/compare"
 	"github.com/umeval/umeval/engine/stats"
 	"github.com/umeval/umeval/engine/users"
 	"github.com/umeval/umeval/model/peruser"
-	"github.com/umeval/umeval/model/source"
 	"github.com/umeval/umeval/ui/view"
 )
 
@@ -19,39 +19,62 @@ type UsersResult struct {
 	Study *peruser.Study
 	users.Summary
 	X, Y *peruser.Measure // of the scatter plot
+
+	tests        compare.Config
+	isExampleLog bool
 }
 
-// scatterAxes returns the chosen measures, by default recall and precision.
-func scatterAxes(s *peruser.Study, xName, yName string) (x, y *peruser.Measure, err error) {
+// ExampleNote labels the second built-in example.
+func (r UsersResult) ExampleNote() string {
+	if r.isExampleLog {
+		return "an invented log of 16 users on two systems"
+	}
+	return ""
+}
+
+// usersAxes returns the chosen measures. By default they are a system measure
+// and recall, or else recall and precision.
+func usersAxes(s *peruser.Study, xName, yName string) (x, y *peruser.Measure, err error) {
 	for _, name := range []string{xName, yName} {
-		if name != "" && s.Measure(name) == nil {
-			return nil, nil, fmt.Errorf("there is no measure %q to plot; %s", name, source.Suggest(name, s.Names()))
+		if _, err := s.Need(name); name != "" && err != nil {
+			return nil, nil, err
 		}
 	}
-	x = cmp.Or(s.Measure(cmp.Or(xName, s.Columns.Recall)), &s.Measures[0])
-	y = cmp.Or(s.Measure(cmp.Or(yName, s.Columns.Precision)), &s.Measures[min(1, len(s.Measures)-1)])
-	return x, y, nil
+	first := func(role peruser.Role) *peruser.Measure {
+		if i := slices.IndexFunc(s.Measures, func(m peruser.Measure) bool { return m.Role == role }); i >= 0 {
+			return &s.Measures[i]
+		}
+		return nil
+	}
+	x, y = s.Measure(s.Columns.Recall), s.Measure(s.Columns.Precision)
+	if system := first(peruser.OfSystem); system != nil {
+		x, y = system, cmp.Or(x, y, first(peruser.OfUser))
+	}
+	return cmp.Or(s.Measure(xName), x, &s.Measures[0]), cmp.Or(s.Measure(yName), y, &s.Measures[min(1, len(s.Measures)-1)]), nil
 }
 
-// Page shows each user, the means by task, and which measures go together.
+// Page shows each user, the means by task, which measures go together, and how systems differ.
 func (r UsersResult) Page() view.Page {
 	s := r.Study
 	p := view.Page{
-		Title:  "Each user's effectiveness and satisfaction",
-		Tables: []view.Table{r.usersTable(), r.meansTable(), r.correlationsTable()},
-		Charts: []view.Chart{r.scatter(), r.meansChart()},
+		Title:    "Each user's effectiveness and satisfaction",
+		Tables:   r.tables(),
+		Charts:   []view.Chart{r.scatter(), r.meansChart()},
+		Notes:    slices.Clone(s.Notes),
+		Warnings: slices.Concat(s.Warnings, r.Warnings),
 		Resolved: map[string]string{
-			"x": r.X.Name, "y": r.Y.Name, "user": s.Columns.User, "task": s.Columns.Task,
+			"x": r.X.Name, "y": r.Y.Name, "user": s.Columns.User, "task": s.Columns.Task, "system": s.Columns.System,
 			"precision": s.Columns.Precision, "recall": s.Columns.Recall,
 		},
 	}
-	people := len(slices.Compact(slices.Sorted(slices.Values(s.Users))))
-	p.Say("%s on %s. %s", view.Plural(people, "user"), view.Plural(len(s.TaskOrder), "task"), r.spread())
-	if verdict := r.correlationVerdict(); verdict != "" {
-		p.Say("%s", verdict)
+	_, people := s.Users()
+	size := fmt.Sprintf("%s on %s.", view.Plural(people, "user"), view.Plural(len(s.Tasks), "task"))
+	if len(r.Systems) == 0 && len(r.ofSystem()) == 0 {
+		size = strings.TrimSpace(size + " " + r.spread())
 	}
-	if len(s.Skipped) > 0 {
-		p.Note("Columns without numbers are not summarised: %s.", source.List(s.Skipped))
+	p.Sentences = slices.DeleteFunc([]string{size, r.systemsVerdict(), r.relationsVerdict(), r.sharesVerdict()}, func(text string) bool { return text == "" })
+	if least := users.Detectable(people, r.tests.Alpha); len(r.Relations) > 0 && !math.IsNaN(least) {
+		p.Say("With %s, a test on one task has power 0.8 only for a correlation of %.2f or more, so finding none does not rule out a smaller one.", view.Plural(people, "user"), least)
 	}
 	return p
 }
@@ -70,100 +93,119 @@ func (r UsersResult) spread() string {
 	return "Their " + strings.Join(parts, ", and ") + "."
 }
 
-func (r UsersResult) correlationVerdict() string {
-	tested := slices.DeleteFunc(slices.Clone(r.Correlations), func(c users.Correlation) bool { return math.IsNaN(c.P) })
+// ofSystem returns the relations of a system measure to a user measure, the pooled ones first.
+func (r UsersResult) ofSystem() []users.Relation {
+	return slices.DeleteFunc(slices.Concat(r.Pooled, r.Relations), func(c users.Relation) bool { return !c.OfSystem })
+}
+
+// relationsVerdict speaks of the system against the user if it can, and otherwise of the user's measures.
+func (r UsersResult) relationsVerdict() string {
+	tested, none, some := slices.Clone(r.Relations), "No two measures clearly go together", "Measures clearly go together"
+	if ofSystem := r.ofSystem(); len(ofSystem) > 0 {
+		tested, none, some = ofSystem, "No system measure clearly goes with a user measure", "System and user measures clearly go together"
+		if len(r.Pooled) > 0 && !math.IsNaN(ofSystem[0].Pearson.P) {
+			tested = tested[:len(tested)/(1+len(r.Study.Tasks))]
+		}
+	}
+	if tested = slices.DeleteFunc(tested, func(c users.Relation) bool { return math.IsNaN(c.Pearson.P) }); len(tested) == 0 {
+		return ""
+	}
+	best := slices.MinFunc(tested, func(a, b users.Relation) int { return cmp.Compare(a.Pearson.P, b.Pearson.P) })
+	where := "on " + best.Task
+	if best.Task == users.Pooled {
+		where = "over all tasks"
+	}
+	strongest := fmt.Sprintf("%s with %s %s (r = %.2f, corrected %s)", best.X, best.Y, where, best.Pearson.Value, view.P(best.Adjusted.Pearson))
+	found := len(slices.DeleteFunc(slices.Clone(tested), func(c users.Relation) bool { return c.Adjusted.Pearson >= r.tests.Alpha }))
+	if found == 0 {
+		return fmt.Sprintf("%s once %s are allowed for; the closest is %s.", none, view.Plural(len(tested), "test"), strongest)
+	}
+	return fmt.Sprintf("%s in %d of %s, most clearly %s.", some, found, view.Plural(len(tested), "pair"), strongest)
+}
+
+// systemsVerdict says whether the users themselves did better with one system.
+func (r UsersResult) systemsVerdict() string {
+	tested := slices.DeleteFunc(slices.Clone(r.Systems), func(p users.SystemPair) bool { return p.Role != peruser.OfUser || math.IsNaN(p.P) })
 	if len(tested) == 0 {
 		return ""
 	}
-	best := slices.MinFunc(tested, func(a, b users.Correlation) int { return cmp.Compare(a.P, b.P) })
-	strongest := fmt.Sprintf("%s with %s on %s (r = %.2f, corrected %s)", best.X, best.Y, best.Task, best.Value, view.P(best.Adjusted))
-	found := len(slices.DeleteFunc(slices.Clone(tested), func(c users.Correlation) bool { return c.Adjusted >= 0.05 }))
-	if found == 0 {
-		return fmt.Sprintf("No two measures clearly go together once %s are allowed for; the closest is %s.", view.Plural(len(tested), "test"), strongest)
+	best := slices.MinFunc(tested, func(a, b users.SystemPair) int { return cmp.Compare(a.P, b.P) })
+	if best.Value < 0 {
+		best.Pair = best.Reversed()
 	}
-	return fmt.Sprintf("Measures clearly go together in %d of %s, most clearly %s.", found, view.Plural(len(tested), "pair"), strongest)
+	figures := fmt.Sprintf("%s is %.2f higher with %s than with %s (95%% interval %.2f to %.2f, corrected %s)", best.Measure, best.Value, best.A, best.B, best.Lo, best.Hi, view.P(best.Adjusted))
+	if best.Adjusted < r.tests.Alpha {
+		return fmt.Sprintf("Users' %s: higher for %d of them and lower for %d.", figures, best.Wins, best.Losses)
+	}
+	return fmt.Sprintf("No user measure clearly differs between the systems; at the closest, %s.", figures)
 }
 
-func (r UsersResult) usersTable() view.Table {
-	s := r.Study
-	t := view.Table{Name: "users", Title: "Each user", Columns: []view.Column{view.Label("user"), view.Label("task")}, Detail: len(s.Users) > 50}
-	help := map[string]string{
-		s.Columns.Precision: "the share of what the user saved that was right",
-		s.Columns.Recall:    "the share of what was wanted that the user found",
-		users.FName:         "the harmonic mean of precision and recall",
-	}
-	for _, m := range s.Measures {
-		t.Columns = append(t.Columns, view.Decimal(m.Name, 2).Explained(help[m.Name]).WithBar())
-	}
-	for row := range s.Users {
-		cells := []view.Cell{view.Text(s.Users[row]), view.Text(s.Tasks[row])}
-		for _, m := range s.Measures {
-			cells = append(cells, view.Number(m.Values[row]))
+// sharesVerdict gives the commonest answer to the first choice that has several.
+func (r UsersResult) sharesVerdict() string {
+	for _, choice := range r.Study.Choices {
+		if at := slices.IndexFunc(r.Shares, func(s users.Share) bool { return s.Choice == choice.Name && s.N > 0 }); at >= 0 && len(choice.Levels) > 1 {
+			top := slices.MaxFunc(r.Shares[at:][:len(choice.Levels)], func(a, b users.Share) int { return a.Count - b.Count })
+			return fmt.Sprintf("For %q, %s of %s are %q (95%% interval %s to %s).", top.Choice, view.Percent(top.Value), view.Plural(top.N, "answer"), top.Answer, view.Percent(top.Lo), view.Percent(top.Hi))
 		}
-		t.Add(cells...)
 	}
-	return t
+	return ""
 }
 
-func (r UsersResult) meansTable() view.Table {
-	t := view.Table{Name: "means", Title: "Means over users, with 95% intervals", Columns: []view.Column{
-		view.Label("task"), view.Label("measure"), view.Count("n"), view.Decimal("mean", 2).WithBar(), view.Decimal("lo", 2), view.Decimal("hi", 2),
-	}}
-	for _, m := range r.Means {
-		t.Add(view.Text(m.Task), view.Text(m.Measure), view.Int(m.N), view.Number(m.Value), view.Number(m.Lo), view.Number(m.Hi))
-	}
-	return t
-}
-
-func (r UsersResult) correlationsTable() view.Table {
-	t := view.Table{
-		Name: "correlations", Title: "Do they go together? Pearson's r over users",
-		Caption: "p_adjusted has Holm's correction for all the rows; * marks those under .05.",
-		Columns: []view.Column{
-			view.Label("task"), view.Label("x"), view.Label("y"), view.Count("n"),
-			view.Decimal("r", 2).Explained("from -1 to 1; 0 is no straight-line relation"), view.Decimal("lo", 2), view.Decimal("hi", 2),
-			view.PValue("p"), view.PValue("p_adjusted"),
-		},
-	}
-	for _, c := range r.Correlations {
-		t.Add(view.Text(c.Task), view.Text(c.X), view.Text(c.Y), view.Int(c.N),
-			view.Number(c.Value), view.Number(c.Lo), view.Number(c.Hi), view.Number(c.P), view.Starred(c.Adjusted))
-	}
-	return t
-}
-
+// scatter has a series for each system, or else for each task while the colours last.
 func (r UsersResult) scatter() view.Chart {
+	s := r.Study
 	chart := view.Chart{
 		Name: "scatter", Title: r.Y.Name + " against " + r.X.Name, Caption: "Each point is one user on one task.",
-		X: r.axis(r.X.Name), Y: r.axis(r.Y.Name),
+		X: r.axis(r.X), Y: r.axis(r.Y),
 	}
-	series := map[string]int{}
-	for i, task := range r.Study.TaskOrder {
-		series[task] = i
-		chart.Series = append(chart.Series, view.Series{Name: task, Style: view.Points, Colour: i})
+	groups, groupOf := s.Tasks, func(s peruser.Session) string { return s.Task }
+	if len(s.Systems) > 1 {
+		groups, groupOf = s.Systems, func(s peruser.Session) string { return s.System }
 	}
-	for row, task := range r.Study.Tasks {
-		chart.Series[series[task]].Add(r.X.Values[row], r.Y.Values[row])
+	if len(groups) > len(view.Palette) {
+		groups = []string{""}
+	}
+	style := view.Points
+	if len(s.Sessions) > 300 {
+		style = view.Dots
+	}
+	for i, name := range groups {
+		chart.Series = append(chart.Series, view.Series{Name: name, Style: style, Colour: i})
+	}
+	for row, session := range s.Sessions {
+		chart.Series[max(0, slices.Index(groups, groupOf(session)))].Add(r.X.Values[row], r.Y.Values[row])
 	}
 	return chart
 }
 
-func (r UsersResult) axis(measure string) view.Axis {
-	if measure == r.Study.Columns.Precision || measure == r.Study.Columns.Recall {
-		return view.Axis{Title: measure, Max: 1}
+func (r UsersResult) axis(m *peruser.Measure) view.Axis {
+	switch {
+	case m.Role == peruser.OfSystem:
+		return view.Axis{Title: "the system's " + m.Name}
+	case m.Name == r.Study.Columns.Precision || m.Name == r.Study.Columns.Recall:
+		return view.Axis{Title: m.Name, Max: 1}
 	}
-	return view.Axis{Title: measure}
+	return view.Axis{Title: m.Name}
 }
 
 func (r UsersResult) meansChart() view.Chart {
-	names, tasks := r.Study.Names(), r.Study.TaskOrder
-	chart := view.Chart{Name: "intervals", Title: "Means over users, with 95% intervals", X: view.Axis{Categories: names}, Y: view.Axis{Title: "mean"}}
+	measures, tasks := r.Study.Measures, r.Study.Tasks
+	chart := view.Chart{Name: "intervals", Title: "Means over users, with 95% intervals", Y: view.Axis{Title: "mean"}}
+	if len(tasks) > len(view.Palette) {
+		tasks, chart.Title = tasks[:len(view.Palette)], fmt.Sprintf("%s: the first %d tasks", chart.Title, len(view.Palette))
+	}
 	for i, task := range tasks {
-		s := view.Series{Name: task, Style: view.Points, Colour: i}
-		for position, m := range r.Means[i*len(names):][:len(names)] {
-			s.AddInterval(float64(position)+view.Dodge(i, len(tasks)), m.Value, m.Lo, m.Hi)
+		chart.Series = append(chart.Series, view.Series{Name: task, Style: view.Points, Colour: i})
+	}
+	for m, measure := range measures {
+		if measure.Role != peruser.OfUser && measure.Name != users.FName {
+			continue
 		}
-		chart.Series = append(chart.Series, s)
+		for i := range tasks {
+			mean := r.Means[i*len(measures)+m]
+			chart.Series[i].AddInterval(float64(len(chart.X.Categories))+view.Dodge(i, len(tasks)), mean.Value, mean.Lo, mean.Hi)
+		}
+		chart.X.Categories = append(chart.X.Categories, measure.Name)
 	}
 	return chart
 }

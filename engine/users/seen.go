@@ -1,0 +1,109 @@
+package users
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/engine/measure"
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/peruser"
+	"github.com/umeval/umeval/model/searchlog"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/trec"
+)
+
+// PaperMeasures are the system measures of Al-Maskari's comparison.
+func PaperMeasures() []string { return []string{"Q_cut.10", "P.10", "norm_P.100", "bpref10_cut.50"} }
+
+// Seen is where the results that users saw come from, and how they are scored.
+type Seen struct {
+	Log       *searchlog.Log
+	Judgments *searchlog.Judgments
+	Runs      map[string]*trec.Run // by system; a run's topics are the log's queries, or else its tasks
+	Measures  []measure.Measure
+	Rules     measure.Rules
+}
+
+// AddTo gives the study that FromLog made its system measures: each query's results are scored
+// against the task's judgments, and a session has the mean over its queries. It adds
+// nothing if there are no runs and the log itself shows no results.
+func (seen Seen) AddTo(ctx context.Context, s *peruser.Study) error {
+	topics, sessions := map[string]*measure.Topic{}, seen.Log.Sessions
+	for _, task := range seen.Log.Tasks {
+		topics[task] = measure.NewTopic(seen.Judgments.Tasks[task].Grades, seen.Rules)
+	}
+	measure.ShareScale(slices.Collect(maps.Values(topics)))
+	added := make([]peruser.Measure, len(seen.Measures))
+	for i, m := range seen.Measures {
+		added[i] = peruser.Measure{Name: m.Name, Help: m.Help, Role: peruser.OfSystem, Values: slices.Repeat([]float64{math.NaN()}, len(sessions))}
+	}
+	lacking := make([][]string, len(sessions))
+	err := parallel.For(ctx, len(sessions), func(_, row int) error {
+		var lists [][]string
+		lists, lacking[row] = seen.lists(sessions[row])
+		sums := make([]float64, len(added))
+		for _, ids := range lists {
+			list := topics[sessions[row].Task].Judge(ids)
+			for i := range sums {
+				sums[i] += seen.Measures[i].Score(list)
+			}
+		}
+		for i, sum := range sums {
+			added[i].Values[row] = sum / float64(len(lists))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return seen.add(s, added, slices.Compact(slices.Sorted(slices.Values(slices.Concat(lacking...)))))
+}
+
+func (seen Seen) add(s *peruser.Study, added []peruser.Measure, lacking []string) error {
+	switch found := len(added) > 0 && slices.ContainsFunc(added[0].Values, func(x float64) bool { return !math.IsNaN(x) }); {
+	case !found && len(seen.Runs) == 0:
+		return nil
+	case !found:
+		return source.Errorf(seen.Log.File, 0, "the runs have results for none of %s; a run's topics must be the log's queries, with _ for a space, or else its tasks", source.List(lacking))
+	case len(lacking) > 0:
+		s.Warnings = append(s.Warnings, fmt.Sprintf("The results of these queries are not known, so they are left out of the system measures: %s.", source.List(lacking)))
+	}
+	s.Measures = slices.Insert(s.Measures, slices.IndexFunc(s.Measures, func(m peruser.Measure) bool { return m.Name == "precision_unique" }), added...)
+	return nil
+}
+
+// lists returns the results of each of a session's queries, and the queries for which there are none.
+func (seen Seen) lists(session searchlog.Session) (lists [][]string, lacking []string) {
+	run, queries := seen.Runs[session.System], session.Queries
+	inRun := func(name string) []string {
+		var ids []string
+		for _, result := range run.Ranking(strings.Join(strings.Fields(name), "_"), nil) {
+			ids = append(ids, result.ID)
+		}
+		return ids
+	}
+	if len(queries) == 0 {
+		queries = []searchlog.Query{{Name: session.Task}}
+	}
+	for _, query := range queries {
+		ids := query.Shown
+		if ids == nil && run != nil {
+			ids = inRun(query.Name)
+		}
+		if ids == nil {
+			lacking = append(lacking, query.Name)
+		} else {
+			lists = append(lists, ids)
+		}
+	}
+	if len(lists) == 0 && run != nil { // the run may have one list for each task, as the paper's did
+		if ids := inRun(session.Task); ids != nil {
+			return [][]string{ids}, nil
+		}
+	}
+	return lists, lacking
+}

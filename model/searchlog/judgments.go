@@ -1,0 +1,166 @@
+package searchlog
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/model/peruser"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+	"github.com/umeval/umeval/model/trec"
+)
+
+// Judgments are an assessor's verdicts on the items of each task.
+type Judgments struct {
+	File  string
+	Tasks map[string]*Task
+	Notes []string
+}
+
+// Task is the judgments of one task.
+type Task struct {
+	Grades trec.Judgments // each item's highest
+	// Instances holds, for each item, its grade for each thing that it shows, such as
+	// one building. An item that was given no label has the instance "".
+	Instances map[string]map[string]int
+}
+
+// ReadJudgments reads TREC qrels, whose second field may name an instance, or a table as JudgmentsFromTable does.
+func ReadJudgments(text io.Reader, name string) (*Judgments, error) {
+	content, err := io.ReadAll(text) // an assessor's work is small
+	if err != nil {
+		return nil, err
+	}
+	if !looksLikeQrels(content) {
+		t, err := table.Read(bytes.NewReader(content), name, table.Options{})
+		if err != nil {
+			return nil, err
+		}
+		j, err := JudgmentsFromTable(t)
+		if err == nil {
+			j.Notes = t.Notes
+		}
+		return j, err
+	}
+	lines, err := trec.ReadSubtopics(bytes.NewReader(content), name)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(lines, func(l trec.SubtopicJudgment) bool { return l.Subtopic != lines[0].Subtopic }) {
+		for i := range lines {
+			lines[i].Subtopic = "" // the field is the usual filler
+		}
+	}
+	return gather(lines, name)
+}
+
+// looksLikeQrels reports whether the first line that is no comment is a TREC file's, and not a header or a title.
+func looksLikeQrels(content []byte) bool {
+	for line := range bytes.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if words := strings.Fields(string(line)); len(words) > 0 && words[0][0] != '#' {
+			if len(words) != 4 && len(words) != 6 || bytes.ContainsAny(line, ",;") {
+				return false
+			}
+			_, isNumber := table.ParseNumber(words[3])
+			return isNumber
+		}
+	}
+	return false
+}
+
+// JudgmentsFromTable reads the columns task, item, grade and instance. An item with several instances
+// has a row for each. Without grades, an item is relevant if it has an instance, or if none has one.
+func JudgmentsFromTable(t *table.Table) (*Judgments, error) {
+	item, err := t.Column(itemNames...)
+	if err != nil {
+		return nil, err
+	}
+	var task, grade, instance table.Column
+	if task, err = t.PickOptional("", "task", "topic", "task id", "topic id"); err != nil {
+		return nil, err
+	} else if grade, err = t.PickOptional("", "grade", "relevance", "relevant", "rel", "judgment", "judgement", "correct"); err != nil {
+		return nil, err
+	} else if instance, err = t.PickOptional("", "instance", "instance label", "instance id", "instances", "aspect", "subtopic"); err != nil {
+		return nil, err
+	}
+	if err := checkJudgmentColumns(t, task, item, grade, instance); err != nil {
+		return nil, err
+	}
+	lines := make([]trec.SubtopicJudgment, t.Len())
+	for row := range lines {
+		l := trec.SubtopicJudgment{Topic: peruser.AllTasks, ID: item.Text(row), Line: t.Line(row)}
+		if task.Exists() {
+			l.Topic = task.Text(row)
+		}
+		if !instance.Missing(row) {
+			l.Subtopic = instance.Text(row)
+		}
+		if grade.Exists() {
+			l.Grade, err = gradeAt(grade, row)
+		} else if l.Subtopic != "" || !instance.Exists() {
+			l.Grade = 1
+		}
+		if lines[row] = l; err != nil {
+			return nil, err
+		}
+	}
+	return gather(lines, t.Name)
+}
+
+func checkJudgmentColumns(t *table.Table, task, item, grade, instance table.Column) error {
+	// Under another name, grades would be passed over and every item taken as relevant.
+	known := []string{task.Name, item.Name, instance.Name}
+	if others := slices.DeleteFunc(t.Names(), func(name string) bool { return slices.Contains(known, name) }); !grade.Exists() && len(others) > 0 {
+		return source.Errorf(t.Name, 0, "there is no column \"grade\"; give that name to the one of %s that says what is relevant, or remove them", source.List(others))
+	}
+	if instance.Exists() {
+		if _, err := instance.Factor(); err != nil { // two spellings would count as two instances
+			return err
+		}
+	}
+	if task.Exists() {
+		if err := task.Complete(); err != nil {
+			return err
+		}
+	}
+	if row := slices.Index(item.Keys().Codes, -1); row >= 0 {
+		return item.Errorf(row, "the value is missing; fill it in or remove the row")
+	}
+	return nil
+}
+
+func gradeAt(c table.Column, row int) (int, error) {
+	switch strings.ToLower(c.Text(row)) {
+	case "yes", "true":
+		return 1, nil
+	case "no", "false":
+		return 0, nil
+	}
+	grade, isNumber := table.ParseNumber(c.Text(row))
+	if !isNumber || grade != math.Floor(grade) || math.Abs(grade) > trec.MaxGrade {
+		return 0, c.Errorf(row, "%q is not a grade; write 0 for not relevant, and a whole number from 1 for relevant", source.Short(c.Text(row)))
+	}
+	return int(grade), nil
+}
+
+func gather(lines []trec.SubtopicJudgment, name string) (*Judgments, error) {
+	j := &Judgments{File: name, Tasks: map[string]*Task{}}
+	for _, l := range lines {
+		task := j.Tasks[l.Topic]
+		if task == nil {
+			task = &Task{trec.Judgments{}, map[string]map[string]int{}}
+			j.Tasks[l.Topic] = task
+		}
+		if task.Instances[l.ID] == nil {
+			task.Instances[l.ID], task.Grades[l.ID] = map[string]int{}, l.Grade
+		}
+		if earlier, repeated := task.Instances[l.ID][l.Subtopic]; repeated && earlier != l.Grade {
+			return nil, source.Errorf(name, l.Line, "task %s gives item %s grade %d, but an earlier line gave it %d; keep one of the two", source.Short(l.Topic), source.Short(l.ID), l.Grade, earlier)
+		}
+		task.Instances[l.ID][l.Subtopic], task.Grades[l.ID] = l.Grade, max(task.Grades[l.ID], l.Grade)
+	}
+	return j, nil
+}

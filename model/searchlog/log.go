@@ -1,0 +1,249 @@
+// Package searchlog reads what users did in a search study, and an assessor's judgments of the items.
+package searchlog
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/umeval/umeval/model/peruser"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// Columns names a log's columns beyond those of the session. An empty name means the usual one.
+type Columns struct {
+	Item, Query, Action, Time string
+	SaveActions               []string // the actions that save an item; empty for the usual ones
+}
+
+// Log is the sessions of a search study.
+type Log struct {
+	File           string
+	Sessions       []Session // in order of first appearance
+	Tasks, Systems []string
+	Keys           peruser.Columns // as found
+	Columns        Columns         // as found
+	Notes          []string
+}
+
+// Session is what one user did on one task.
+type Session struct {
+	peruser.Session
+	Line    int      // of its first row
+	Saved   []string // at its end, each once
+	Queries []Query  // each once
+}
+
+// Query is one query of a session.
+type Query struct {
+	Name  string
+	Shown []string // its results, best first, if the log has them
+}
+
+type action int
+
+const (
+	other action = iota
+	save
+	unsave
+	show
+)
+
+// usualActions are the words that logs use, as table.Fold gives them.
+var usualActions = map[action][]string{
+	save:   {"save", "saved", "bookmark", "bookmarked", "select", "selected"},
+	unsave: {"unsave", "unsaved", "unbookmark", "unselect", "deselect", "remove", "removed", "delete", "deleted"},
+	show:   {"show", "shown", "result", "impression"},
+}
+
+// reader holds a log's columns while its rows are replayed.
+type reader struct {
+	item, query, action, time, rank table.Column
+	actions                         []action // of each row
+}
+
+// FromTable replays a log. Without an action column, every row with an item saves it.
+func FromTable(t *table.Table, keyNames peruser.Columns, names Columns) (*Log, error) {
+	keys, err := peruser.ReadKeys(t, keyNames)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newReader(t, names)
+	if err != nil {
+		return nil, err
+	}
+	l := &Log{File: t.Name, Tasks: keys.Tasks, Systems: keys.Systems, Keys: keys.Columns}
+	l.Columns = Columns{Item: r.item.Name, Query: r.query.Name, Action: r.action.Name, Time: r.time.Name}
+	if err := r.readActions(t, names.SaveActions, l); err != nil {
+		return nil, err
+	}
+	rows := map[peruser.Session][]int{}
+	for row, key := range keys.Sessions {
+		if rows[key] = append(rows[key], row); len(rows[key]) == 1 {
+			l.Sessions = append(l.Sessions, Session{Session: key, Line: t.Line(row)})
+		}
+	}
+	times, ranks, err := r.orders()
+	if err != nil {
+		return nil, err
+	}
+	for i := range l.Sessions {
+		s := &l.Sessions[i]
+		s.Saved, s.Queries = r.saved(sortedBy(rows[s.Session], times)), r.queries(sortedBy(rows[s.Session], ranks))
+	}
+	return l, nil
+}
+
+func newReader(t *table.Table, names Columns) (r reader, err error) {
+	if r.item, err = t.Pick(names.Item, "item", itemNames...); err != nil {
+		return r, err
+	}
+	for _, c := range []struct {
+		column *table.Column
+		chosen string
+		usual  []string
+	}{
+		{&r.query, names.Query, []string{"query id", "qid", "query"}},
+		{&r.action, names.Action, []string{"action", "event"}},
+		{&r.time, names.Time, []string{"time", "timestamp"}},
+		{&r.rank, "", []string{"rank"}},
+	} {
+		if *c.column, err = t.PickOptional(c.chosen, c.usual...); err != nil {
+			return r, err
+		}
+	}
+	return r, nil
+}
+
+var itemNames = []string{"item", "document", "doc", "image", "item id", "document id", "doc id", "docno", "image id"}
+
+func (r *reader) readActions(t *table.Table, saves []string, l *Log) error {
+	if !r.action.Exists() {
+		r.actions = slices.Repeat([]action{save}, t.Len())
+		return nil
+	}
+	if err := r.action.Complete(); err != nil {
+		return err
+	}
+	words := r.action.Keys()
+	meanings := make([]action, len(words.Levels))
+	var ignored []string
+	for i, word := range words.Levels {
+		if meanings[i] = meaning(word, saves); meanings[i] == other {
+			ignored = append(ignored, word)
+		}
+	}
+	if !slices.Contains(meanings, save) {
+		return source.Errorf(t.Name, 0, "no action saves an item; say which of %s does with --save-action", source.List(words.Levels))
+	} else if len(ignored) > 0 {
+		l.Notes = append(l.Notes, fmt.Sprintf("These actions neither save nor show an item: %s.", source.List(ignored)))
+	}
+	for row, code := range words.Codes {
+		if r.actions = append(r.actions, meanings[code]); meanings[code] != other && r.item.Text(row) == "" {
+			return r.item.Errorf(row, "the action %q names no item; fill it in or remove the row", words.Levels[code])
+		}
+	}
+	return nil
+}
+
+func meaning(word string, saves []string) action {
+	is := func(candidate string) bool { return table.Fold(candidate) == table.Fold(word) }
+	if slices.ContainsFunc(saves, is) {
+		return save
+	}
+	for a, words := range usualActions {
+		if slices.ContainsFunc(words, is) && (a != save || len(saves) == 0) {
+			return a
+		}
+	}
+	return other
+}
+
+// orders returns the rows' times and ranks. Each is nil, and the file's order holds,
+// if the log lacks it or nothing depends on it.
+func (r *reader) orders() (times, ranks []float64, err error) {
+	if r.time.Exists() && slices.Contains(r.actions, unsave) {
+		if times, err = r.times(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if r.rank.Exists() && slices.Contains(r.actions, show) {
+		if ranks, err = r.rank.Numbers(); err != nil {
+			return nil, nil, err
+		}
+		for row, rank := range ranks {
+			if math.IsNaN(rank) && r.actions[row] == show {
+				return nil, nil, r.rank.Errorf(row, "a result has no rank; fill it in")
+			}
+		}
+	}
+	return times, ranks, nil
+}
+
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", time.TimeOnly}
+
+func (r *reader) times() ([]float64, error) {
+	times, err := r.time.Numbers()
+	if err != nil && r.time.MostlyNumeric() {
+		return nil, err
+	} else if err != nil {
+		times = slices.Repeat([]float64{math.NaN()}, r.time.Len())
+	}
+	for row := range times {
+		if r.actions[row] != save && r.actions[row] != unsave {
+			continue
+		}
+		for i := 0; i < len(timeLayouts) && math.IsNaN(times[row]); i++ {
+			if at, err := time.Parse(timeLayouts[i], r.time.Text(row)); err == nil {
+				times[row] = float64(at.UnixMicro())
+			}
+		}
+		if math.IsNaN(times[row]) {
+			return nil, r.time.Errorf(row, "%q is not a time that can be put in order; write a number or a time such as 2024-03-31 14:05:09", source.Short(r.time.Text(row)))
+		}
+	}
+	return times, nil
+}
+
+func sortedBy(rows []int, keys []float64) []int {
+	if keys == nil {
+		return rows
+	}
+	return slices.SortedStableFunc(slices.Values(rows), func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+}
+
+func (r *reader) saved(rows []int) []string {
+	saved := map[string]bool{}
+	for _, row := range rows {
+		if item := r.item.Text(row); r.actions[row] == save && item != "" {
+			saved[item] = true
+		} else if r.actions[row] == unsave {
+			delete(saved, item)
+		}
+	}
+	return slices.Sorted(maps.Keys(saved))
+}
+
+func (r *reader) queries(rows []int) []Query {
+	var queries []Query
+	positions, shown := map[string]int{}, map[[2]string]bool{}
+	for _, row := range rows {
+		name := strings.Join(strings.Fields(r.query.Text(row)), " ")
+		if name == "" && r.actions[row] != show {
+			continue
+		}
+		if _, seen := positions[name]; !seen {
+			positions[name], queries = len(queries), append(queries, Query{Name: name})
+		}
+		if key := [2]string{name, r.item.Text(row)}; r.actions[row] == show && !shown[key] {
+			q := &queries[positions[name]]
+			q.Shown, shown[key] = append(q.Shown, key[1]), true
+		}
+	}
+	return queries
+}
