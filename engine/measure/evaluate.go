@@ -62,18 +62,20 @@ func (l *List) Curve() (curve [CurvePoints]float64) {
 
 // Scores are one run's values.
 type Scores struct {
-	Values   [][]float64          // by measure, then by judged topic; NaN for a topic left out
-	Summary  []float64            // by measure
-	Curve    [CurvePoints]float64 // the mean of the topics' precision-recall curves
-	Missing  []string             // judged topics that the run lacks
-	Unjudged []string             // topics of the run that have no judgments
-	Pooled   int                  // results that the judgments name
+	Values   [][]float64            // by measure, then by judged topic; NaN for a topic left out
+	Summary  []float64              // by measure
+	Curves   [][CurvePoints]float64 // precision against recall, by judged topic
+	Curve    [CurvePoints]float64   // their mean
+	Missing  []string               // judged topics that the run lacks
+	Unjudged []string               // topics of the run that have no judgments
+	Pooled   int                    // results that the judgments name
 }
 
 // Evaluate scores a run on every judged topic. That it has none of them is an error.
 func (e *Evaluator) Evaluate(ctx context.Context, run *trec.Run) (*Scores, error) {
 	topics := e.Qrels.Topics
 	s := &Scores{
+		Curves:   make([][CurvePoints]float64, len(topics)),
 		Missing:  slices.DeleteFunc(slices.Clone(topics), run.Has),
 		Unjudged: slices.DeleteFunc(slices.Clone(run.Topics), func(topic string) bool { return e.Qrels.ByTopic[topic] != nil }),
 	}
@@ -90,7 +92,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, run *trec.Run) (*Scores, error
 		pooled  int
 		_       [64]byte // keeps workers off each other's cache lines
 	}
-	workers, curves := make([]scratch, parallel.Workers(len(topics))), make([][CurvePoints]float64, len(topics))
+	workers := make([]scratch, parallel.Workers(len(topics)))
 	err := parallel.For(ctx, len(topics), func(worker, i int) error {
 		if w := &workers[worker]; run.Has(topics[i]) || !e.Config.SkipMissing {
 			w.results = run.Ranking(topics[i], w.results)
@@ -98,7 +100,7 @@ func (e *Evaluator) Evaluate(ctx context.Context, run *trec.Run) (*Scores, error
 			for m := range e.Measures {
 				s.Values[m][i] = e.Measures[m].Score(&w.list)
 			}
-			curves[i], w.pooled = w.list.Curve(), w.pooled+len(w.list.pooled)
+			s.Curves[i], w.pooled = w.list.Curve(), w.pooled+len(w.list.pooled)
 		}
 		return nil
 	})
@@ -108,19 +110,19 @@ func (e *Evaluator) Evaluate(ctx context.Context, run *trec.Run) (*Scores, error
 	for i := range workers {
 		s.Pooled += workers[i].pooled
 	}
-	e.summarize(s, curves)
+	e.summarize(s)
 	return s, nil
 }
 
-func (e *Evaluator) summarize(s *Scores, curves [][CurvePoints]float64) {
+func (e *Evaluator) summarize(s *Scores) {
 	for m := range e.Measures {
 		s.Summary = append(s.Summary, e.Measures[m].Summarize(s.Values[m]))
 	}
-	scored := len(curves)
+	scored := len(s.Curves)
 	if e.Config.SkipMissing {
 		scored -= len(s.Missing)
 	}
-	for _, curve := range curves {
+	for _, curve := range s.Curves {
 		for i, precision := range curve {
 			s.Curve[i] += precision / float64(scored)
 		}

@@ -13,7 +13,8 @@ import (
 // Correlations are the three usual coefficients of one sample of pairs.
 type Correlations struct {
 	Pearson, Spearman, Kendall Correlation
-	Clusters                   int // the independent units: the pairs, or fewer
+	Clusters                   int     // the independent units: the pairs, or fewer
+	ClusteredSE                float64 // of atanh(r), if clusters were resampled; otherwise 0
 }
 
 // minClusters is the fewest clusters whose resamples say anything about a correlation.
@@ -22,6 +23,7 @@ const minClusters = 5
 // Correlate returns the coefficients of pairs that come in numbered clusters, such as each
 // user's tasks. If any cluster has two pairs, whole clusters are resampled for the standard
 // error of each atanh(r), which then gives the interval and a t test on clusters - 1 df.
+// Few clusters can understate that error by luck, so it is at least that of independent pairs.
 func Correlate(ctx context.Context, x, y []float64, cluster []int, seed uint64) (Correlations, error) {
 	var members []int // of the complete pairs, with the clusters numbered afresh
 	numbers := map[int]int{}
@@ -34,7 +36,7 @@ func Correlate(ctx context.Context, x, y []float64, cluster []int, seed uint64) 
 		}
 	}
 	x, y = CompletePairs(x, y)
-	c := Correlations{Pearson(x, y), Spearman(x, y), Kendall(x, y), len(numbers)}
+	c := Correlations{Pearson(x, y), Spearman(x, y), Kendall(x, y), len(numbers), 0}
 	if c.Clusters == len(x) || math.IsNaN(c.Pearson.Value) {
 		return c, ctx.Err()
 	}
@@ -42,11 +44,15 @@ func Correlate(ctx context.Context, x, y []float64, cluster []int, seed uint64) 
 	if c.Clusters >= minClusters {
 		replicates = resampleClusters(ctx, x, y, members, c.Clusters, seed)
 	}
-	g := float64(c.Clusters)
+	g, n := float64(c.Clusters), float64(len(x))
+	independent := [3]float64{pearsonSE(n), spearmanSE(c.Spearman.Value, n), kendallSE(n)}
 	for i, coefficient := range []*Correlation{&c.Pearson, &c.Spearman, &c.Kendall} {
-		se := stat.StdDev(replicates[i], nil) * math.Sqrt(g/(g-1))
-		if len(replicates[i]) < 2 {
-			se = math.NaN()
+		se := math.NaN()
+		if len(replicates[i]) > 1 {
+			se = max(stat.StdDev(replicates[i], nil)*math.Sqrt(g/(g-1)), independent[i])
+		}
+		if i == 0 {
+			c.ClusteredSE = se
 		}
 		test := NewTTest(fisherZ(coefficient.Value), se, g-1, len(x))
 		coefficient.Lo, coefficient.Hi, coefficient.P = math.Tanh(test.Lo), math.Tanh(test.Hi), test.P

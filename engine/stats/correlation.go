@@ -22,7 +22,7 @@ func Pearson(x, y []float64) Correlation {
 		return Correlation{Undefined(n), math.NaN()}
 	}
 	r, df := max(-1, min(1, stat.Correlation(x, y, nil))), float64(n-2)
-	return Correlation{fisherInterval(r, 1/math.Sqrt(df-1), n), FTail(df*r*r/(1-r*r), 1, df)}
+	return Correlation{fisherInterval(r, pearsonSE(float64(n)), n), FTail(df*r*r/(1-r*r), 1, df)}
 }
 
 // Spearman returns rho, which is Pearson's r of the mid-ranks, with the same t test.
@@ -32,7 +32,7 @@ func Spearman(x, y []float64) Correlation {
 	x, _ = Ranks(x)
 	y, _ = Ranks(y)
 	c := Pearson(x, y)
-	c.Estimate = fisherInterval(c.Value, math.Sqrt((1+c.Value*c.Value/2)/float64(c.N-3)), c.N)
+	c.Estimate = fisherInterval(c.Value, spearmanSE(c.Value, float64(c.N)), c.N)
 	return c
 }
 
@@ -50,7 +50,7 @@ func Kendall(x, y []float64) Correlation {
 	xPairs, xTriples := tiedTuples(ranked.x)
 	yPairs, yTriples := tiedTuples(ranked.y)
 	variance := (triples-xTriples)*(triples-yTriples)/(9*triples) + (pairs-xPairs)*(pairs-yPairs)/(2*pairs)
-	return Correlation{fisherInterval(tau, math.Sqrt(0.437/max(0, n-4)), len(x)), 2 * NormalTail(math.Abs(s)/math.Sqrt(variance))}
+	return Correlation{fisherInterval(tau, kendallSE(n), len(x)), 2 * NormalTail(math.Abs(s)/math.Sqrt(variance))}
 }
 
 // rankedPairs are pairs sorted once, whose rank correlations can then be had with any weights.
@@ -127,6 +127,11 @@ func tiedTuples(ranks []int) (pairs, triples float64) {
 	}
 	return pairs, triples
 }
+
+// The standard errors of atanh of each coefficient, from n independent pairs.
+func pearsonSE(n float64) float64       { return 1 / math.Sqrt(n-3) }
+func spearmanSE(rho, n float64) float64 { return math.Sqrt((1 + rho*rho/2) / (n - 3)) }
+func kendallSE(n float64) float64       { return math.Sqrt(0.437 / max(0, n-4)) }
 
 func bothVary(x, y []float64) bool {
 	return len(x) >= 3 && slices.Min(x) != slices.Max(x) && slices.Min(y) != slices.Max(y)

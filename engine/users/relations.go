@@ -31,7 +31,7 @@ func pairsOf(s *peruser.Study) (pairs [][2]int) {
 	for _, role := range []peruser.Role{peruser.OfSystem, peruser.OfUser} {
 		for i, x := range s.Measures {
 			for j, y := range s.Measures {
-				if x.Role == role && y.Role == peruser.OfUser && (role == peruser.OfSystem || i < j) {
+				if x.Name != FName && y.Name != FName && x.Role == role && y.Role == peruser.OfUser && (role == peruser.OfSystem || i < j) {
 					pairs = append(pairs, [2]int{i, j})
 				}
 			}
@@ -67,7 +67,10 @@ func relate(ctx context.Context, studies []*peruser.Study, c compare.Config) ([]
 		if _, known := detectable[r.Clusters]; !known {
 			detectable[r.Clusters] = Detectable(r.Clusters, c.Alpha)
 		}
-		relations[i].Detectable = detectable[r.Clusters]
+		if relations[i].Detectable = detectable[r.Clusters]; r.ClusteredSE != 0 {
+			df := float64(r.Clusters - 1)
+			relations[i].Detectable = math.Tanh((stats.TCritical(c.Alpha, df) + stats.TCritical(2*(1-power.Recommended), df)) * r.ClusteredSE)
+		}
 	}
 	return relations, nil
 }

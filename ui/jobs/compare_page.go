@@ -49,9 +49,10 @@ func (r CompareResult) Page() view.Page {
 	}
 	a, b := r.Sides(top)
 	p := view.Page{
-		Title:  "Differences between runs",
-		Charts: []view.Chart{r.differencesChart(pairs), r.gapsChart(a, b, lead), r.curvesChart()},
-		Tables: []view.Table{r.pairsTable(), r.meansTable(), r.TopicsTable(a, b, lead)},
+		Title:    "Differences between runs",
+		Resolved: map[string]string{"measure": "map"},
+		Charts:   []view.Chart{r.differencesChart(pairs), r.GapsChart(a, b, lead), r.curvesChart()},
+		Tables:   []view.Table{r.pairsTable(), r.meansTable(), r.TopicsTable(a, b, lead)},
 	}
 	p.Say("%s", r.Verdict(top))
 	if len(pairs) > 1 {
@@ -226,6 +227,8 @@ func (r CompareResult) differencesChart(pairs []ComparedPair) view.Chart {
 		chart.X.Categories = append(chart.X.Categories, pair.A+" − "+pair.B)
 		series.AddInterval(float64(i), pair.Value, pair.Lo, pair.Hi)
 	}
-	chart.Series = slices.DeleteFunc(chart.Series, func(s view.Series) bool { return !slices.ContainsFunc(s.Y, func(y float64) bool { return !math.IsNaN(y) }) })
+	chart.Series = slices.DeleteFunc(chart.Series, func(s view.Series) bool {
+		return !slices.ContainsFunc(s.Y, func(y float64) bool { return !math.IsNaN(y) })
+	})
 	return chart
 }

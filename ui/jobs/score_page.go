@@ -25,6 +25,7 @@ func (r ScoreResult) Page() view.Page {
 		Title:       "Retrieval effectiveness",
 		Charts:      []view.Chart{r.curvesChart()},
 		Tables:      []view.Table{r.scoresTable(), r.RunsTable(), r.measuresTable()},
+		Resolved:    map[string]string{"measure": "official"},
 		Attachments: []view.Attachment{{Name: "trec", Write: r.writeTREC}},
 	}
 	// Text gets whichever of the two has fewer columns.
@@ -36,7 +37,7 @@ func (r ScoreResult) Page() view.Page {
 		r.verdict(&p, best, second, lead)
 		p.Tables = append(p.Tables, r.TopicsTable(best, second, lead))
 		if best != second {
-			p.Charts = append(p.Charts, r.gapsChart(best, second, lead))
+			p.Charts = append(p.Charts, r.GapsChart(best, second, lead))
 		}
 	}
 	if r.topic >= 0 {

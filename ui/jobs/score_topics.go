@@ -67,6 +67,13 @@ func (s ScoredRuns) TopicsTable(a, b, m int) view.Table {
 		t.Columns[4].Bar = false
 	}
 	gaps, topics := s.Gaps(a, b, m)
+	if t.Caption = "The best topics come first."; a != b {
+		count := func(keep func(float64) bool) int {
+			return len(slices.DeleteFunc(slices.Clone(gaps), func(gap float64) bool { return !keep(gap) }))
+		}
+		t.Caption = fmt.Sprintf("%s wins %s, ties %d and loses %d; its greatest wins come first, and its greatest losses last.", first.Name,
+			view.Plural(count(func(gap float64) bool { return gap > 0 }), "topic"), count(func(gap float64) bool { return gap == 0 }), count(func(gap float64) bool { return gap < 0 }))
+	}
 	for _, i := range topics {
 		row := []view.Cell{view.Text(s.Qrels.Topics[i]), view.Int(s.Topics[i].Relevant()), view.Number(first.Values[m][i]), view.Number(second.Values[m][i]), view.Number(gaps[i])}
 		t.Add(row[:len(t.Columns)]...)
@@ -74,8 +81,8 @@ func (s ScoredRuns) TopicsTable(a, b, m int) view.Table {
 	return t
 }
 
-// gapsChart shows where run a wins and loses against run b.
-func (s ScoredRuns) gapsChart(a, b, m int) view.Chart {
+// GapsChart shows where run a wins and loses against run b.
+func (s ScoredRuns) GapsChart(a, b, m int) view.Chart {
 	first, second := s.Runs[a].Name, s.Runs[b].Name
 	wins, losses := view.Series{Name: first + " wins", Style: view.Bars, Colour: a}, view.Series{Name: second + " wins", Style: view.Bars, Colour: b}
 	gaps, topics := s.Gaps(a, b, m)
@@ -106,11 +113,25 @@ func (s ScoredRuns) curvesChart() view.Chart {
 		shown, chart.Title = shown[:len(view.Palette)], fmt.Sprintf("%s: the best %d runs", chart.Title, len(view.Palette))
 	}
 	for colour, i := range slices.Sorted(slices.Values(shown)) {
-		series := view.Series{Name: s.Runs[i].Name, Colour: colour}
-		for point, precision := range s.Runs[i].Curve {
-			series.Add(float64(point)/(measure.CurvePoints-1), precision)
-		}
-		chart.Series = append(chart.Series, series)
+		chart.Series = append(chart.Series, scoreCurve(s.Runs[i].Name, colour, s.Runs[i].Curve))
+	}
+	return chart
+}
+
+func scoreCurve(name string, colour int, curve [measure.CurvePoints]float64) view.Series {
+	series := view.Series{Name: name, Colour: colour}
+	for point, precision := range curve {
+		series.Add(float64(point)/(measure.CurvePoints-1), precision)
+	}
+	return series
+}
+
+// TopicCurvesChart shows two runs' precision-recall curves on one topic.
+func (s ScoredRuns) TopicCurvesChart(a, b, topic int) view.Chart {
+	chart := s.curvesChart()
+	chart.Title, chart.Series = "Interpolated precision against recall on topic "+s.Qrels.Topics[topic], nil
+	for _, i := range slices.Compact([]int{a, b}) {
+		chart.Series = append(chart.Series, scoreCurve(s.Runs[i].Name, i, s.Runs[i].Curves[topic]))
 	}
 	return chart
 }

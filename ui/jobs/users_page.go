@@ -118,7 +118,7 @@ func (r UsersResult) relationsVerdict() string {
 	strongest := fmt.Sprintf("%s with %s %s (r = %.2f, corrected %s)", best.X, best.Y, where, best.Pearson.Value, view.P(best.Adjusted.Pearson))
 	found := len(slices.DeleteFunc(slices.Clone(tested), func(c users.Relation) bool { return c.Adjusted.Pearson >= r.tests.Alpha }))
 	if found == 0 {
-		return fmt.Sprintf("%s once %s are allowed for; the closest is %s.", none, view.Plural(len(tested), "test"), strongest)
+		return fmt.Sprintf("%s in %s; the closest is %s.", none, view.Plural(len(tested), "pair"), strongest)
 	}
 	return fmt.Sprintf("%s in %d of %s, most clearly %s.", some, found, view.Plural(len(tested), "pair"), strongest)
 }
