@@ -1,0 +1,53 @@
+package assign
+
+import (
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// ReadRoster takes the participants from a table with a row for each, and their
+// strata from the named columns. If id is empty, the ids' column has a usual name.
+func ReadRoster(t *table.Table, id string, stratify []string) ([]Person, Factors, error) {
+	ids, err := t.Pick(id, "id", "participant", "id", "participant id", "user", "subject", "name")
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.Len() == 0 {
+		return nil, nil, source.Errorf(t.Name, 0, "the roster is empty; add a row for each participant")
+	}
+	keys, roster := ids.Keys(), make([]Person, t.Len())
+	for row, code := range keys.Codes {
+		if code < 0 {
+			return nil, nil, ids.Errorf(row, "the id is missing; fill it in or remove the row")
+		} else if int(code) != row {
+			return nil, nil, ids.Errorf(row, "%q is also on line %d; list each participant once", source.Short(ids.Text(row)), t.Line(int(code)))
+		}
+		roster[row].ID = ids.Text(row)
+	}
+	var strata Factors
+	for _, name := range stratify {
+		column, trait, err := readTrait(t, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		strata = append(strata, Factor{column.Name, trait.Levels})
+		if strata.Cells() > min(MaxGroups, len(roster)/2) {
+			return nil, nil, source.Errorf(t.Name, 0, "column %q makes %d strata of %d people, too many to balance within; group its values into a few bands", column.Name, strata.Cells(), len(roster))
+		}
+		for row, code := range trait.Codes {
+			roster[row].Stratum = roster[row].Stratum*len(trait.Levels) + int(code)
+		}
+	}
+	return roster, strata, nil
+}
+
+func readTrait(t *table.Table, name string) (column table.Column, trait table.Factor, err error) {
+	if column, err = t.Column(name); err != nil {
+		return column, trait, err
+	}
+	if err = column.Complete(); err != nil {
+		return column, trait, err
+	}
+	trait, err = column.Factor()
+	return column, trait, err
+}
