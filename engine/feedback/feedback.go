@@ -27,6 +27,8 @@ type Result struct {
 	Runs      []Run              // in the order of Config.Systems
 	Pairs     []Pair
 	Orders    []Order
+	Empty     *ipc.Model // nil without IPC
+	Given     *ipc.Model // Config.SeedModel, if it was used
 	Learned   *ipc.Model // by experiment 1, or by 4 from a given seed; nil if neither ran
 	Warnings  []string
 
@@ -110,6 +112,7 @@ func prepare(ctx context.Context, c *collection.Collection, x *index.Index, conf
 	if config.SeedModel != nil {
 		err = r.plant(l)
 	}
+	r.Empty, r.Given = l.empty, l.given
 	return l, r, err
 }
 

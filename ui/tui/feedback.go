@@ -1,3 +1,123 @@
 package tui
 
-func feedbackPane(*frame) *pane { return nil }
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/engine/feedback"
+	"github.com/umeval/umeval/engine/stats"
+	"github.com/umeval/umeval/ui/job"
+	"github.com/umeval/umeval/ui/jobs"
+	"github.com/umeval/umeval/ui/view"
+	"github.com/umeval/umeval/ui/widget"
+)
+
+func feedbackPane(f *frame) *pane { return &pane{name: "Feedback", tabs: []*tab{feedbackTab(f)}} }
+
+func feedbackTab(f *frame) *tab {
+	t := f.newTab("feedback")
+	t.about = "Each query is run, its top documents are judged, and it is run again with that feedback. Both runs are scored on the " +
+		"documents not yet seen. The baselines then forget; ipc is a user model that can remember. " +
+		"Look inside it in the view step, and search with it yourself in the view try."
+	step := &feedbackStep{feedbackRound: newFeedbackRound()}
+	try := &feedbackTry{feedbackRound: newFeedbackRound(), frame: f}
+	queries := newTableScreen("queries", view.Page{})
+	queries.Open = func(row int) {
+		r := step.result
+		step.open(r.FocusFirst()[row/len(r.Queries)], row%len(r.Queries))
+		t.showing = step.Name()
+	}
+	t.own = []screen{
+		&feedbackBars{chartScreen: chartScreen{name: "bars"}}, newTableScreen("precision", view.Page{}), &chartScreen{name: "gains"}, queries, step, try,
+	}
+	t.edited = func(name string) {
+		if name == "model" || name == "procedure" || name == "seed-model" { // the chosen system may be gone
+			t.task.Reset("system")
+		}
+	}
+	t.actions = func() []widget.Action {
+		r, ran := t.runner.Outcome.Result.(jobs.FeedbackResult)
+		if !ran {
+			return nil
+		}
+		return []widget.Action{
+			widget.On("y", "system", func() { t.set("system", feedbackNextSystem(r)) }),
+			widget.On("w", "residual", func() {
+				t.set("residual", string(map[feedback.Residual]feedback.Residual{feedback.Own: feedback.Shared, feedback.Shared: feedback.Own}[r.Residual]))
+			}),
+			widget.On("i", "type a query", func() {
+				t.showing, t.onForm = try.Name(), false
+				try.prompt()
+			}),
+		}
+	}
+	return t
+}
+
+func feedbackNextSystem(r jobs.FeedbackResult) string {
+	at := slices.IndexFunc(r.Runs, func(run feedback.Run) bool { return run.System == r.Focus.System })
+	return r.Runs[(at+1)%len(r.Runs)].Name()
+}
+
+// feedbackBars draws the main chart on its side, where a dozen systems keep their names and figures.
+type feedbackBars struct {
+	chartScreen
+	focus string
+	list  widget.Reader
+}
+
+func (s *feedbackBars) Show(o job.Outcome) {
+	s.chartScreen.Show(o)
+	s.focus = o.Result.(jobs.FeedbackResult).Focus.Name()
+}
+
+func (s *feedbackBars) Actions() []widget.Action { return feedbackMinor(s.list.Actions()) }
+
+func (s *feedbackBars) Render(width, height int) string {
+	return titled(s.chart.Title, width, height, func(height int) string {
+		s.list.Lines = func(width int) []string { return s.lines(width, height) }
+		return s.list.Render(width, height)
+	})
+}
+
+// lines gives each run a row or, if there is no height for that, each system.
+func (s *feedbackBars) lines(width, height int) []string {
+	names, longest, top := s.chart.X.Categories, 0, 0.0
+	for i, name := range names {
+		longest = max(longest, len(name))
+		top = slices.Max(stats.Present([]float64{top, s.chart.Series[0].Y[i], s.chart.Series[1].Y[i]}))
+	}
+	bar := func(run, system, width int) string {
+		series := s.chart.Series[run]
+		value := series.Y[system]
+		return fmt.Sprintf("%5s ", view.Fixed(value, 3)) + widget.SeriesRole(series.Colour).Paint(widget.Bar(value/cmp.Or(top, 1), width-7)) + " "
+	}
+	var lines []string
+	room := width - longest - 4
+	compact := 2*len(names) > height
+	if compact {
+		lines = append(lines, widget.Muted.Paint(strings.Repeat(" ", longest+4)+widget.Fit("initial", room/2)+"feedback"))
+	}
+	for i, name := range names {
+		label := widget.Marker(name == s.focus) + widget.Fit(name, longest+2)
+		if compact {
+			lines = append(lines, label+bar(0, i, room/2)+bar(1, i, room/2))
+			continue
+		}
+		if 3*len(names) <= height {
+			lines = append(lines, "")
+		}
+		lines = append(lines, label+widget.Muted.Paint("initial   ")+bar(0, i, room-10), widget.Fit("", longest+4)+"feedback  "+bar(1, i, room-10))
+	}
+	return lines
+}
+
+// feedbackMinor keeps some keys out of the footer.
+func feedbackMinor(actions []widget.Action) []widget.Action {
+	for i := range actions {
+		actions[i] = actions[i].Minor()
+	}
+	return actions
+}

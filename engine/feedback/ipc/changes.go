@@ -2,6 +2,7 @@ package ipc
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
@@ -31,9 +32,9 @@ func (r Round) changes(before, after Graph, note func(weightIn func(Graph) float
 	return changes
 }
 
-// growth lists changes, noting the nodes that came and went.
+// growth lists changes, the largest first, noting the nodes that came and went.
 func (r Round) growth(before, after Graph) []Change {
-	return r.changes(before, after, func(weightIn func(Graph) float64) string {
+	changes := r.changes(before, after, func(weightIn func(Graph) float64) string {
 		switch {
 		case weightIn(before) == 0:
 			return "new"
@@ -44,6 +45,8 @@ func (r Round) growth(before, after Graph) []Change {
 		}
 		return ""
 	})
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(math.Abs(b.After-b.Before), math.Abs(a.After-a.Before)) })
+	return changes
 }
 
 // Interests returns the level of each interest before and after the round.

@@ -128,8 +128,8 @@ type Graph struct {
 	Relations Nodes[Relation]
 }
 
-// IsEmpty reports whether the graph has no nodes.
-func (g Graph) IsEmpty() bool { return len(g.Concepts.List)+len(g.Relations.List) == 0 }
+// Size returns the number of nodes.
+func (g Graph) Size() int { return len(g.Concepts.List) + len(g.Relations.List) }
 
 func (g *Graph) merge(other Graph) {
 	for _, c := range other.Concepts.List {

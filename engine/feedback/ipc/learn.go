@@ -100,7 +100,7 @@ func byLevel(interests []Interest) []Interest {
 // more pairs of a relevant and another judged document are in the right order with it than without.
 // The tools drew on the context as it was before these judgments, so the trial is a fair one.
 func (m *Model) try(q *Query, judged []Judged) (outcomes [2]int) {
-	if q.Offers[Filter].IsEmpty() && q.Offers[Expander].IsEmpty() {
+	if q.Offers[Filter].Size()+q.Offers[Expander].Size() == 0 {
 		return outcomes
 	}
 	plain := make([]float64, m.index.Size())

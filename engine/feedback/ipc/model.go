@@ -69,6 +69,9 @@ func New(ctx context.Context, x *index.Index, config Config) (*Model, error) {
 	return &Model{config: config, index: x}, x.IndexPairs(ctx)
 }
 
+// IsLike reports whether two models have the same collection and settings.
+func (m *Model) IsLike(other *Model) bool { return m.index == other.index && m.config == other.config }
+
 // Name returns a concept in words of the collection.
 func (m *Model) Name(c Concept) string {
 	if c.IsPhrase() {

@@ -126,7 +126,7 @@ func (p Preferences) choose(ctx context.Context, q *Query) (Choice, error) {
 	}
 	evidence := n.Blank()
 	for tool, offer := range q.Offers {
-		if offer.IsEmpty() { // a tool with nothing to add cannot help
+		if offer.Size() == 0 { // a tool with nothing to add cannot help
 			evidence[filterNode+tool] = 0
 		}
 	}

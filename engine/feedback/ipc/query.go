@@ -18,6 +18,7 @@ const (
 // Query is a query graph and what the model made of it.
 type Query struct {
 	Text          string
+	Unknown       []string // its words that no document has
 	Parsed        Graph    // every node of the text, with its count
 	Original      Graph    // the nodes that can match, weighted
 	FromInterests Graph    // what the interest set adds
@@ -29,7 +30,7 @@ type Query struct {
 
 // Ask turns a text into a query graph, and modifies it.
 func (m *Model) Ask(ctx context.Context, text string) (*Query, error) {
-	q := &Query{Text: text, Parsed: graphOf(m.index.Tokens(text))}
+	q := &Query{Text: text, Unknown: m.index.Unknown(text), Parsed: graphOf(m.index.Tokens(text))}
 	q.Original = m.queryGraph(q.Parsed)
 	q.FromInterests = m.fromInterests(q.Original)
 	q.Modified.merge(q.Original)
