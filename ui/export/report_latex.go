@@ -13,7 +13,7 @@ import (
 var preamble string
 
 // latexSetter writes a whole document. Nothing floats and the numbers are written
-// out, so one pass gives the same order and references as the other formats.
+// out, so that the order and the references are those of the other formats.
 type latexSetter struct {
 	w *bufio.Writer
 	view.Markup

@@ -61,8 +61,8 @@ func (f ReportFormat) set(w io.Writer, r Report, figures []figure) error {
 	out.begin(r.Title, r.Bylines)
 	for _, s := range r.Sections {
 		out.heading(at[Reference{Section: s.Name}], s.Page.Title, s.Appendix)
-		for _, sentence := range s.Page.Sentences {
-			out.paragraph(sentence)
+		for sentences := range slices.Chunk(s.Page.Sentences, 3) {
+			out.paragraph(strings.Join(sentences, " "))
 		}
 		if len(s.Items) > 0 {
 			out.items(s.Items, func(to Reference) target { return at[to] })
