@@ -251,9 +251,11 @@ func TestASavedSeedRanksAsTheModelDid(t *testing.T) {
 }
 
 func TestExportedRunsScoreTheSame(t *testing.T) {
-	config := everything()
-	config.Measure, config.Depth = "map", 100
-	r := evaluate(t, town(t), config)
+	c, config := town(t), everything()
+	config.Measure = "map"
+	first := runOf(evaluate(t, c, config), "rocchio").Episodes[0].Initial[0]
+	c.Queries[0].Grades = trec.Judgments{c.Documents[first.Doc].ID: 1}
+	r := evaluate(t, c, config)
 	for _, residual := range []feedback.Residual{feedback.Own, feedback.Shared} {
 		run := runOf(r, "rocchio")
 		var rankings, judgments bytes.Buffer
@@ -335,6 +337,14 @@ func TestBadSettings(t *testing.T) {
 		change(&config)
 		_, err := try(t.Context(), c, config)
 		reference.Fails(t, err, want)
+	}
+}
+
+func BenchmarkIdeDecHiOnCACM(b *testing.B) {
+	config := feedback.Default()
+	config.Models = []feedback.Model{feedback.IdeDecHi}
+	for b.Loop() {
+		evaluate(b, public(b, "cacm"), config)
 	}
 }
 
