@@ -13,16 +13,15 @@ import (
 type clipped struct {
 	weighting
 	items []text.Vector
-	gold  []float64
+	tracing
 
 	models         [][]float64
 	square, toGold cosines
 	count, total   float64 // of the ratings so far
-	cosines        []cosines
 }
 
 func newClipped(w *World, weighting weighting) *clipped {
-	l := &clipped{weighting: weighting, items: w.Space.Vectors, gold: w.dense(), models: make([][]float64, maxStarts)}
+	l := &clipped{weighting: weighting, items: w.Space.Vectors, tracing: tracing{gold: w.dense()}, models: make([][]float64, maxStarts)}
 	for s := range l.models {
 		l.models[s] = w.dense()
 	}
@@ -42,9 +41,6 @@ func clip(weights []float64) []float64 {
 // positive is max(x, 0) without a branch, which could not be predicted here.
 func positive(x float64) float64 { return (x + math.Abs(x)) / 2 }
 
-func (l *clipped) aim(gold []float64) { l.gold = gold }
-func (l *clipped) trace() []cosines   { return l.cosines }
-
 // Reset clips each start, and restores its length so that the starts stay equal in that.
 func (l *clipped) Reset(v Visit) error {
 	l.models, l.count, l.total = l.models[:len(v.Starts)], 0, 0
@@ -54,14 +50,13 @@ func (l *clipped) Reset(v Visit) error {
 		text.Rescale(clip(model), length)
 		l.square[s], l.toGold[s] = floats.Dot(model, model), floats.Dot(model, l.gold)
 	}
-	l.cosines = append(l.cosines[:0], l.current())
+	l.measure(l.restart())
 	return nil
 }
 
 func (l *clipped) Observe(ratings []Rating) error {
-	now := l.cosines[len(l.cosines)-1]
-	l.cosines = l.cosines[:0]
-	for _, r := range ratings {
+	l.begin()
+	for i, r := range ratings {
 		if l.count, l.total = l.count+1, l.total+r.Value; l.ownMean {
 			l.centre = l.total / l.count
 		}
@@ -69,9 +64,8 @@ func (l *clipped) Observe(ratings []Rating) error {
 			for s := range l.models {
 				l.learn(s, l.items[r.Item], weight)
 			}
-			now = l.current()
+			l.measure(l.next(i + 1))
 		}
-		l.cosines = append(l.cosines, now)
 	}
 	return nil
 }
@@ -90,13 +84,12 @@ func (l *clipped) learn(s int, item text.Vector, weight float64) {
 	l.toGold[s] += toGold
 }
 
-func (l *clipped) current() (now cosines) {
+func (l *clipped) measure(now *cosines) {
 	for s := range l.models {
 		if l.square[s] > 1e-13 {
 			now[s] = l.toGold[s] / math.Sqrt(l.square[s])
 		}
 	}
-	return now
 }
 
 func (l *clipped) Scores(items []int32, scores [][]float64) error {

@@ -62,18 +62,6 @@ type Person struct {
 	History    []Case
 }
 
-// cosines holds a cosine for each start.
-type cosines [maxStarts]float64
-
-// tracer is a Learner that keeps its cosines up to date as it learns, at a cost
-// that follows an item's terms and not the vocabulary.
-type tracer interface {
-	// aim sets the unit gold standard of the visits that follow.
-	aim(gold []float64)
-	// trace returns the cosines after each rating of the last Observe, or after Reset the first.
-	trace() []cosines
-}
-
 // limiter is a Learner whose gold standard has a closed form.
 type limiter interface {
 	limit(s *subject) []float64

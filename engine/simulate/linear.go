@@ -25,7 +25,7 @@ type linear struct {
 	items []text.Vector
 	keep  float64 // 1 - decay
 
-	gold   []float64
+	tracing
 	starts []Beginning
 	square cosines    // of each start's length
 	toGold cosines    // each start's product with the gold standard
@@ -40,7 +40,6 @@ type linear struct {
 	// less: the direction is the same. fade undoes that before it overflows.
 	gain, fade   float64
 	count, total float64 // of the weights so far
-	cosines      []cosines
 }
 
 // accumulator is a sum of item vectors with its products kept up to date.
@@ -73,7 +72,7 @@ func (a *accumulator) reset() {
 
 func newLinear(w *World, weighting weighting, decay float64) *linear {
 	l := &linear{
-		weighting: weighting, items: w.Space.Vectors, keep: 1 - decay, gold: w.dense(), rated: accumulator{sum: w.dense()},
+		weighting: weighting, items: w.Space.Vectors, keep: 1 - decay, tracing: tracing{gold: w.dense()}, rated: accumulator{sum: w.dense()},
 		basis: make([]products, len(w.Space.Terms)), cached: make([]products, len(w.Items)), known: make([]int, len(w.Items)),
 	}
 	if weighting.ownMean {
@@ -81,9 +80,6 @@ func newLinear(w *World, weighting weighting, decay float64) *linear {
 	}
 	return l
 }
-
-func (l *linear) aim(gold []float64) { l.gold = gold }
-func (l *linear) trace() []cosines   { return l.cosines }
 
 func (l *linear) Reset(v Visit) error {
 	l.starts, l.visit = v.Starts, l.visit+1
@@ -99,7 +95,7 @@ func (l *linear) Reset(v Visit) error {
 	l.rated.reset()
 	l.seen.reset()
 	l.cross, l.gain, l.fade, l.count, l.total = 0, 1, 1, 0, 0
-	l.cosines = append(l.cosines[:0], l.current())
+	l.measure(l.restart())
 	return nil
 }
 
@@ -117,23 +113,21 @@ func (l *linear) productsOf(item int32) *products {
 	return &l.cached[item]
 }
 
+// Observe traces only the steps that change the models: a neutral rating leaves every cosine as it was.
 func (l *linear) Observe(ratings []Rating) error {
-	now := l.cosines[len(l.cosines)-1]
-	l.cosines = l.cosines[:0]
 	growth, perUnit := 1/l.keep, 1/l.unit
-	for _, r := range ratings {
+	l.begin()
+	for i, r := range ratings {
 		if l.gain *= growth; l.gain > 1e50 {
 			l.rescale()
 		}
 		if l.ownMean && l.count == 0 {
 			l.centre = r.Value // so that equal ratings cancel exactly
 		}
-		weight := (r.Value - l.centre) * perUnit
-		if weight != 0 || l.ownMean {
+		if weight := (r.Value - l.centre) * perUnit; weight != 0 || l.ownMean {
 			l.learn(r.Item, weight)
-			now = l.current()
+			l.measure(l.next(i + 1))
 		}
-		l.cosines = append(l.cosines, now)
 	}
 	return nil
 }
@@ -162,8 +156,8 @@ func (l *linear) rescale() {
 
 func (l *linear) mean() float64 { return l.total / max(l.count, 1) }
 
-// current returns each model's cosine to the gold standard; 0, by convention, for a model of no length.
-func (l *linear) current() (now cosines) {
+// measure sets each model's cosine to the gold standard; 0, by convention, for a model of no length.
+func (l *linear) measure(now *cosines) {
 	mean := l.mean()
 	square := l.rated.square - mean*(2*l.cross-mean*l.seen.square)
 	toGold := l.rated.products[withGold] - mean*l.seen.products[withGold]
@@ -174,17 +168,17 @@ func (l *linear) current() (now cosines) {
 			now[s] = (toGold + l.fade*l.toGold[s]) / math.Sqrt(length2)
 		}
 	}
-	return now
 }
 
 func (l *linear) Scores(items []int32, scores [][]float64) error {
+	fade, shrink := l.fade/l.gain, 1/l.gain
 	for i, item := range items {
 		shared, p := l.items[item].Dot(l.rated.sum), l.productsOf(item)
 		if l.ownMean {
 			shared -= l.mean() * l.items[item].Dot(l.seen.sum)
 		}
 		for s := range scores {
-			scores[s][i] = (l.fade*p[s] + shared) / l.gain
+			scores[s][i] = fade*p[s] + shrink*shared
 		}
 	}
 	return nil

@@ -36,7 +36,7 @@ func (t *trial) do(reference []float64) error {
 		return err
 	}
 	if tracer, ok := t.learner.(tracer); ok {
-		tracer.aim(t.gold)
+		tracer.traced().gold = t.gold
 	}
 	c, starts := t.Config, len(t.info.Starts)
 	for range starts {
@@ -63,7 +63,7 @@ func (t *trial) walk(p *pass) error {
 	if err := t.learner.Reset(t.visit(t.subject.index, p.repeat, t.info.Starts[p.first:][:p.many])); err != nil {
 		return err
 	}
-	t.follow(p, 0)
+	t.follow(p)
 	visitor := t.subject.visitor(c, c.Steps, forVisit, p.repeat)
 	next := func(most int) ([]Rating, error) {
 		batch := t.batch[:min(most, batchSize)]
@@ -82,7 +82,7 @@ func (t *trial) walk(p *pass) error {
 			if err != nil {
 				return err
 			}
-			t.follow(p, p.step+1)
+			t.follow(p)
 			p.step, p.last = p.step+len(batch), batch[len(batch)-1]
 		}
 		if err := t.measure(p, at); err != nil {
@@ -125,14 +125,14 @@ func (t *trial) guide(p *pass, visitor *visitor) func(int) ([]Rating, error) {
 	}
 }
 
-// follow looks for the threshold in a tracer's latest cosines, the first of which is at a step.
-func (t *trial) follow(p *pass, step int) {
+// follow looks for the threshold in a tracer's latest batch, which began at the pass's step.
+func (t *trial) follow(p *pass) {
 	tracer, ok := t.learner.(tracer)
 	for s := 0; ok && s < p.many; s++ {
-		reached, trace := &t.track.Reached[p.first+s][p.repeat], tracer.trace()
+		reached, trace := &t.track.Reached[p.first+s][p.repeat], tracer.traced().changes
 		for i := 0; *reached == Never && i < len(trace); i++ {
-			if trace[i][s] >= t.Config.Threshold {
-				*reached = step + i
+			if trace[i].cosines[s] >= t.Config.Threshold {
+				*reached = p.step + trace[i].after
 			}
 		}
 	}
@@ -170,7 +170,7 @@ func (t *trial) measure(p *pass, at int) error {
 // likeness returns how like the gold standard each of so many models is.
 func (t *trial) likeness(models int) (likeness cosines, err error) {
 	if tracer, ok := t.learner.(tracer); ok {
-		return tracer.trace()[len(tracer.trace())-1], nil
+		return tracer.traced().latest(), nil
 	}
 	states, err := t.states(models)
 	for s, state := range states {

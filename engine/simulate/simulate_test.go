@@ -1,0 +1,184 @@
+package simulate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/umeval/umeval/model/avatar"
+	"github.com/umeval/umeval/model/catalogue"
+	"github.com/umeval/umeval/model/reference"
+	"github.com/umeval/umeval/model/table"
+)
+
+func quick() Config {
+	c := Default()
+	c.Steps, c.GoldSteps = 20, 3000
+	return c
+}
+
+func TestDiagnosticsWarnOfFalseConvergence(t *testing.T) {
+	w, c := museum(t), quick()
+	if warnings := summarize(t, w, c).Warnings; len(warnings) > 0 {
+		t.Errorf("a sound run warns: %v", warnings)
+	}
+	c.Learners, c.Decay = []Rule{Uncentred, Decaying}, 0.1
+	reference.Contains(t, strings.Join(summarize(t, w, c).Warnings, "\n"), "uncentred are much alike", "long runs of decaying")
+}
+
+func TestLittleSharedVocabularyIsFlagged(t *testing.T) {
+	w := museum(t)
+	for i := range w.Source {
+		w.Source[i].Text = "schiff hafen kai mole segel ruder anker harbour"
+	}
+	reference.Contains(t, strings.Join(summarize(t, w, quick()).Warnings, "\n"), "Only 12% of the words")
+	for i := range w.Source {
+		w.Source[i].Text = "schiff hafen"
+	}
+	_, err := Run(t.Context(), w, quick(), nil, nil)
+	reference.Fails(t, err, "attractions.csv:", "share no word with museum.csv")
+	w.Expand = func(word string) []string { return map[string][]string{"schiff": {"merchant_ship"}}[word] }
+	if v := w.SourceVector(0); len(v.Terms) != 2 {
+		t.Errorf("expansion gave the terms %v", v.Terms)
+	}
+}
+
+func TestTheGuideShowsBetterItemsFromABetterStart(t *testing.T) {
+	c := quick()
+	c.Policy = GuideShows
+	s := summarize(t, museum(t), c)
+	if first, blind := s.mean(Mediated, 1, Experienced), s.mean(Empty, 1, Experienced); first < blind+0.5 || s.mean(Empty, 20, Experienced) < blind+0.3 {
+		t.Errorf("ratings experienced: mediated %v, empty %v and then %v", first, blind, s.mean(Empty, 20, Experienced))
+	}
+}
+
+func TestAnEarlierExhibitionIsOneMoreSource(t *testing.T) {
+	o, c := avatar.DefaultOptions(), quick()
+	o.After, o.Exhibition = "The Coast", "The City"
+	w := build(t, museumTables(t), o)
+	if len(w.Items) != 30 || len(w.Source) != 54+30 {
+		t.Fatalf("%d items and %d in the source", len(w.Items), len(w.Source))
+	}
+	with := summarize(t, w, c).mean(Mediated, 0, Cosine)
+	if c.AfterSteps = 0; with < summarize(t, w, c).mean(Mediated, 0, Cosine)+0.03 {
+		t.Errorf("the first exhibition did not raise the cosine, %v", with)
+	}
+}
+
+func TestNoiseAndDriftSlowLearningAndContrastHelps(t *testing.T) {
+	w := museum(t)
+	with := func(change func(*Config), step int) float64 {
+		c := quick()
+		change(&c)
+		return summarize(t, w, c).mean(Mediated, step, Cosine)
+	}
+	plain := func(*Config) {}
+	if with(func(c *Config) { c.Noise = 2 }, 20) > with(plain, 20)-0.1 || with(func(c *Config) { c.Drift = 1 }, 20) > with(plain, 20)-0.1 {
+		t.Error("noise or drift made no difference")
+	}
+	if with(func(c *Config) { c.Mediator = Contrast }, 0) <= with(plain, 0) {
+		t.Error("the contrast mediator is no nearer the gold standard")
+	}
+	reference.Near(t, "a long run as the gold", with(func(c *Config) { c.Gold = LongRun }, 20), with(plain, 20), 0.01)
+}
+
+func TestGroupsAreTheUnitOfTests(t *testing.T) {
+	w := museum(t)
+	for i, a := range w.Avatars {
+		w.Avatars[i].Group, _, _ = strings.Cut(a.Name, "-")
+	}
+	reference.Near(t, "degrees of freedom", summarize(t, w, quick()).Verdict.DF, 5, 0)
+}
+
+func TestRefusals(t *testing.T) {
+	tables := museumTables(t)
+	tables.KB, tables.Avatars = nil, reference.Inline(t, "avatar,column,value,rating\nkeen,theme,crafts,5\nbored,*,*,3\n")
+	_, err := Run(t.Context(), build(t, tables, avatar.DefaultOptions()), quick(), nil, nil)
+	reference.Fails(t, err, "test.csv:3", `"bored" is indifferent`)
+
+	c := Default()
+	c.Steps, c.Repeats = MaxSteps, MaxRepeats
+	_, err = Run(t.Context(), museum(t), c, nil, nil)
+	reference.Fails(t, err, "past the limit")
+}
+
+func TestCancellingKeepsWhatWasDone(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	result, err := Run(ctx, museum(t), quick(), nil, func(*Result) { cancel() })
+	if !errors.Is(err, context.Canceled) || len(result.Avatars) == 0 || len(result.Avatars) == result.Total {
+		t.Errorf("%d avatars, error %v", len(result.Avatars), err)
+	}
+}
+
+// The prototype's 20, 50 and 100 avatars had a worst case of .41, .56 and .65 on
+// ten themes, and .20, .31 and .43 when chosen at random.
+func TestFarthestFirstCoversBetterThanChance(t *testing.T) {
+	w, themes := walters(t), reference.Table(t, "sim/themes.csv")
+	items, err := catalogue.Read(w.Items[0].Table, catalogue.Columns{}, "")
+	reference.Must(t, err)
+	galleries, err := themes.Column("galleries")
+	reference.Must(t, err)
+	codes := make([]int32, len(w.Items))
+	for theme := range themes.Len() {
+		for gallery := range strings.SplitSeq(galleries.Text(theme), ";") {
+			rows, err := items.Matching("gallery", gallery)
+			reference.Must(t, err)
+			for _, row := range rows {
+				codes[row] = int32(theme)
+			}
+		}
+	}
+	class, err := Cover(t.Context(), w.Space, codes, CoverConfig{Count: 100, Candidates: 2000, Seed: 1})
+	reference.Must(t, err)
+	for count, worst := range map[int]float64{20: .41, 50: .56, 100: .65} {
+		if got := class.Coverage[count-1].Worst; got < worst-0.02 || got < class.AtRandom[count-1].Worst+0.1 {
+			t.Errorf("%d avatars: worst %v, at random %v", count, got, class.AtRandom[count-1].Worst)
+		}
+	}
+}
+
+// counter is a whole user model: it scores an item by the ratings given to items that share a word with it.
+type counter struct {
+	world   *World
+	weights []float64
+}
+
+func (c *counter) Starts() []Start   { return []Start{Empty} }
+func (c *counter) Reset(Visit) error { clear(c.weights); return nil }
+
+func (c *counter) Observe(ratings []Rating) error {
+	for _, r := range ratings {
+		c.world.Space.Vectors[r.Item].AddTo(c.weights, r.Value-3)
+	}
+	return nil
+}
+
+func (c *counter) Scores(items []int32, scores [][]float64) error {
+	for i, item := range items {
+		scores[0][i] = c.world.Space.Vectors[item].Dot(c.weights)
+	}
+	return nil
+}
+
+func ExampleRun() {
+	read := func(text string) *table.Table {
+		t, _ := table.Read(strings.NewReader(text), "example", table.Options{})
+		return t
+	}
+	scenario, _ := avatar.Build(avatar.Tables{
+		Catalogue: read("id,text\n1,old ship\n2,ship anchor\n3,ship sail\n4,temple altar\n5,old temple\n6,temple lamp\n"),
+		Avatars:   read("avatar,column,value,rating\nsailor,*,*,1\nsailor,text,*ship*,5\n"),
+	}, avatar.DefaultOptions())
+	world, _ := NewWorld(scenario)
+	c := Default()
+	c.Holdout = 0.5
+	mine := Model{Name: "mine", New: func(_ context.Context, w *World) (Learner, error) {
+		return &counter{w, make([]float64, len(w.Space.Terms))}, nil
+	}}
+	result, _ := Run(context.Background(), world, c, []Model{mine}, nil)
+	points := Summarize(result).Curve(0, Empty).Points
+	fmt.Printf("nDCG after %d steps: %.2f\n", c.Steps, points[len(points)-1][NDCG].Value)
+	// Output: nDCG after 100 steps: 1.00
+}
