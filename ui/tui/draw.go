@@ -189,6 +189,14 @@ func (f *frame) footer() string {
 	} else if f.dialog != nil {
 		return widget.Fit(" "+widget.Hints(f.dialog.Actions(), f.width-1), f.width)
 	}
-	always := widget.Hints([]widget.Action{widget.On("?", "help", nil), widget.On("q", "quit", nil)}, f.width) + " "
+	// The ways to everything else stay in sight, however many keys a view has.
+	ways := []widget.Action{widget.On("tab", "settings", nil), widget.On("v", "view", nil), widget.On("?", "help", nil), widget.On("q", "quit", nil)}
+	if f.tab().onForm {
+		ways[0] = widget.On("tab", "results", nil)
+	}
+	if typist, ok := f.tab().focused().(widget.Typist); ok && typist.Typing() {
+		ways = nil
+	}
+	always := widget.Hints(ways, f.width*2/5) + " "
 	return widget.Spread(" "+widget.Hints(f.actions(), f.width-ansi.StringWidth(always)-3), always, f.width)
 }

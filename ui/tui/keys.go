@@ -33,13 +33,15 @@ func (f *frame) press(msg tea.KeyMsg) {
 	}
 }
 
-// actions returns the keys that apply now, the most particular first. The keys
-// of the view on show also work from the form, unless the form has them.
+// actions returns the keys that apply now, the most particular first.
 func (f *frame) actions() []widget.Action {
 	t := f.tab()
 	own := t.focused().Actions()
 	if typist, ok := t.focused().(widget.Typist); ok && typist.Typing() {
 		return own
+	}
+	if _, plays := t.screen().(animator); plays && t.onForm { // it can be paused from the form
+		own = append(own, t.screen().Actions()[0])
 	}
 	var stop []widget.Action
 	if running, elapsed := t.runner.Running(); running && elapsed > 2*widget.Frame {
@@ -50,14 +52,10 @@ func (f *frame) actions() []widget.Action {
 
 func (f *frame) commonActions() []widget.Action {
 	t, p := f.tab(), f.panes[f.at]
-	focus := "settings"
-	if t.onForm {
-		focus = "results"
-	}
 	turn := func(at *int, by, n int) func() { return func() { *at = (*at + by + n) % n } }
 	actions := []widget.Action{
-		widget.On("tab", focus, func() { t.onForm = !t.onForm }, "tab", "shift+tab"),
-		widget.On("v", "next view", func() { t.turn(1) }),
+		widget.On("tab", "settings or results", func() { t.onForm = !t.onForm }, "tab", "shift+tab").Minor(),
+		widget.On("v", "next view", func() { t.turn(1) }).Minor(),
 		widget.On("V", "previous view", func() { t.turn(-1) }).Minor(),
 		widget.On("[ ]", "job", turn(&p.at, -1, len(p.tabs)), "["), widget.Also(turn(&p.at, 1, len(p.tabs)), "]"),
 		widget.On("o", "open", f.askOpen),

@@ -113,15 +113,13 @@ func linearScale(e extent, ticks int, whole bool) Scale {
 	if whole {
 		step = max(step, 1)
 	}
-	// The range ends on a tick unless that would waste over half a step.
+	// The range ends on a quarter of a step, so it keeps still while values change a little.
 	const slack = 1e-9
-	first, last := math.Floor(e.lo/step+slack), math.Ceil(e.hi/step-slack)
-	s := Scale{Min: first * step, Max: last * step}
-	if e.lo-s.Min > step/2 {
-		s.Min, first = s.Min+step/2, first+1
-	}
-	if s.Max-e.hi > step/2 {
-		s.Max, last = s.Max-step/2, last-1
+	s := Scale{Min: math.Floor(4*e.lo/step+slack) * step / 4, Max: math.Ceil(4*e.hi/step-slack) * step / 4}
+	first, last := math.Ceil(s.Min/step-slack), math.Floor(s.Max/step+slack)
+	if last <= first { // one tick gives no sense of scale
+		first, last = math.Floor(s.Min/step+slack), math.Ceil(s.Max/step-slack)
+		s.Min, s.Max = first*step, last*step
 	}
 	digits := max(0, -int(math.Floor(math.Log10(step)+slack)))
 	for i := range int(last-first) + 1 {

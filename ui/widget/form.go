@@ -166,9 +166,15 @@ func (f *Form) Render(width, height int) string {
 		if i == at {
 			f.scroll.At, name = len(lines), Accent.Paint(name)
 		}
-		lines = append(lines, Marker(i == at)+name+" "+f.value(field, width-nameWidth-3, i == at))
+		lines = append(lines, Marker(i == at)+name+" "+f.value(field, width-nameWidth-3))
+		if i == at && f.Typing() { // on a line of its own, for the room
+			f.scroll.At, lines = len(lines), append(lines, "  "+f.editor.render(width-2))
+		}
 	}
 	help := Paragraph(fields[at].Help, width, Muted)
+	if text := fields[at].Text(); ansi.StringWidth(text) > width-nameWidth-3 && !strings.HasPrefix(text, job.ExamplePath("")) {
+		help = append(Paragraph(text, width, Normal), help...) // its row shows only the start
+	}
 	if f.problem != "" {
 		help = Paragraph(f.problem, width, Failure)
 	}
@@ -181,7 +187,7 @@ func (f *Form) Render(width, height int) string {
 	return strings.Join(slices.Concat(Block(strings.Join(lines[from:to], "\n"), width, rows), []string{Faint.Paint(rule)}, help), "\n")
 }
 
-func (f *Form) value(field job.Field, width int, selected bool) string {
+func (f *Form) value(field job.Field, width int) string {
 	text := field.Text()
 	if field.IsPath() {
 		names := field.Values()
@@ -191,8 +197,6 @@ func (f *Form) value(field job.Field, width int, selected bool) string {
 		text = strings.Join(names, "; ")
 	}
 	switch resolved := view.Plain(f.Resolved[field.Name]); {
-	case selected && f.Typing():
-		return f.editor.render(width)
 	case text == "" && resolved != "":
 		return Muted.Paint("(" + ansi.Truncate(resolved, max(width-2, 1), "…") + ")")
 	case text == "":

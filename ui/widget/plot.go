@@ -18,7 +18,10 @@ func Plot(chart view.Chart, width, height int) string {
 		return Muted.Paint(ansi.Truncate("Too small for the plot.", max(width, 0), ""))
 	}
 	p := plotter{chart: chart, canvas: NewCanvas(width, height), top: 1, rows: height - 3}
-	p.x, p.y = chart.Scales(Clamp(width/12, 3, 10), Clamp(p.rows/2, 2, 8))
+	if height >= 18 && chart.X.Title != "" { // room for the title on a line of its own
+		p.rows--
+	}
+	p.x, p.y = chart.Scales(Clamp(width/10, 3, 10), Clamp(p.rows*2/3, 2, 8))
 	for _, tick := range p.y.Ticks {
 		p.left = max(p.left, min(ansi.StringWidth(tick.Label), width/4)+1)
 	}
@@ -81,7 +84,9 @@ func (p *plotter) drawAxes() {
 			free = start + size + 1
 		}
 	}
-	if title := view.Plain(p.chart.X.Title); title != "" {
+	if title := view.Plain(p.chart.X.Title); bottom+2 < c.Height {
+		c.Text(p.left+(p.columns-ansi.StringWidth(title))/2, bottom+2, title, Muted)
+	} else if title != "" {
 		c.Text(c.Width-ansi.StringWidth(title)-1, bottom, " "+title, Muted)
 	}
 }
