@@ -74,7 +74,7 @@ func guarded(do func(worker, piece int) error, worker, piece int) (err error) {
 func Source(seed uint64, path ...int) *rand.PCG {
 	state := mix(seed)
 	for _, step := range path {
-		state = mix(state ^ mix(uint64(step)))
+		state = mix(state + uint64(step))
 	}
 	return rand.NewPCG(state, mix(state))
 }

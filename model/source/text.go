@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
@@ -23,7 +24,7 @@ const (
 // Text returns r as UTF-8, unpacked if it is gzipped. A byte-order mark decides
 // the encoding; without one it is the named encoding, or UTF-8 if that is empty.
 func Text(r io.Reader, name, encodingName string) (io.Reader, error) {
-	decoder := encoding.UTF8Validator
+	var decoder transform.Transformer = validUTF8{}
 	if encodingName != "" {
 		named, err := htmlindex.Get(encodingName)
 		if err != nil {
@@ -41,6 +42,16 @@ func Text(r io.Reader, name, encodingName string) (io.Reader, error) {
 		r = unpacked
 	}
 	return &limited{r: transform.NewReader(r, unicode.BOMOverride(decoder)), name: name, line: 1}, nil
+}
+
+// validUTF8 is encoding.UTF8Validator, which goes byte by byte, taken a block at a time where it can be.
+type validUTF8 struct{ transform.NopResetter }
+
+func (validUTF8) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if len(src) <= len(dst) && utf8.Valid(src) {
+		return copy(dst, src), len(src), nil
+	}
+	return encoding.UTF8Validator.Transform(dst, src, atEOF)
 }
 
 // limited enforces the limits, and gives read errors their file and line.

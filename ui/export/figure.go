@@ -45,7 +45,7 @@ func Figure(w io.Writer, chart view.Chart, format string) error {
 	case "png":
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(figureWidth, figureHeight), vgimg.UseDPI(figureDPI))}
 	case "pdf":
-		canvas = vgpdf.New(figureWidth, figureHeight)
+		canvas = pdfCanvas{vgpdf.New(figureWidth, figureHeight)}
 	default:
 		canvas = vgsvg.New(figureWidth, figureHeight)
 	}
