@@ -52,6 +52,12 @@ func (m *Measure) Score(l *List) float64 { return m.family.score(l, &m.parameter
 // PerTopic reports whether the measure has a value for a topic on its own.
 func (m *Measure) PerTopic() bool { return m.Kind <= Count }
 
+// IsCount reports whether the measure's values are whole numbers, which a run sums.
+func (m *Measure) IsCount() bool { return m.Kind == Count || m.Kind == TopicCount }
+
+// HigherIsBetter reports whether the measure is of a run's quality, and not of its size or its judgments.
+func (m *Measure) HigherIsBetter() bool { return !m.IsCount() && !m.family.ofJudging }
+
 // Summarize returns the measure's value for a run from those for its topics, leaving out NaNs.
 func (m *Measure) Summarize(values []float64) float64 {
 	const floor = 1e-5 // keeps one topic that scores 0 from deciding a geometric mean

@@ -10,10 +10,11 @@ type Family struct {
 	Set      Set
 	Kind     Kind
 
-	takes   argument
-	options []option // the settings it takes as name=value
-	gains   bool     // it takes gains as grade=gain
-	score   func(*List, *parameters) float64
+	takes     argument
+	options   []option // the settings it takes as name=value
+	gains     bool     // it takes gains as grade=gain
+	ofJudging bool     // it says how well the run is judged, not how good it is
+	score     func(*List, *parameters) float64
 }
 
 // Set is the smallest of trec_eval's named sets that holds a measure.
@@ -49,7 +50,7 @@ var Families = sync.OnceValue(func() []Family {
 		{Name: "num_ret", Help: "documents retrieved", Kind: Count, score: countRetrieved},
 		{Name: "num_rel", Help: "relevant documents, retrieved or not", Kind: Count, score: countRelevant},
 		{Name: "num_rel_ret", Help: "relevant documents retrieved", Kind: Count, score: countHits},
-		{Name: "map", Help: "average precision: the mean of precision at each relevant document", score: averagePrecision},
+		{Name: "map", Help: "average precision, taken at each relevant document", score: averagePrecision},
 		{Name: "gm_map", Help: "geometric mean of average precision, which stresses hard topics", Kind: GeometricMean, score: averagePrecision},
 		{Name: "Rprec", Help: "precision after as many results as there are relevant documents", score: rPrecision},
 		{Name: "bpref", Help: "how seldom judged non-relevant documents outrank relevant ones", score: bpref},
@@ -80,7 +81,7 @@ var Families = sync.OnceValue(func() []Family {
 		{Name: "num_nonrel_judged_ret", Help: "retrieved documents judged not relevant", Set: AllTREC, Kind: Count, score: countJudgedMisses},
 
 		{Name: "rbp", Help: "rank-biased precision: gain per result for a user who reads on with chance p", Set: Extra, options: []option{persistence}, gains: true, score: rankBiasedPrecision},
-		{Name: "rbp_resid", Help: "how much rbp could rise if every unjudged rank were relevant", Set: Extra, options: []option{persistence}, score: rankBiasedResidual},
+		{Name: "rbp_resid", Help: "how much rbp could rise if every unjudged rank were relevant", Set: Extra, options: []option{persistence}, ofJudging: true, score: rankBiasedResidual},
 		{Name: "recip_rank_cut", Help: "one over the rank of the first relevant document in the top k", Set: Extra, takes: cutoffs, Defaults: "10", score: reciprocalRank},
 		{Name: "Q", Help: "Q-measure: average precision blended with cumulative gain", Set: Extra, options: []option{beta}, gains: true, score: qMeasure},
 		{Name: "Q_cut", Help: "Q-measure of the top k: average precision blended with gain", Set: Extra, takes: cutoffs, Defaults: "10", options: []option{beta}, gains: true, score: qMeasure},
@@ -91,7 +92,7 @@ var Families = sync.OnceValue(func() []Family {
 		{Name: "err", Help: "expected reciprocal of the rank at which a user is satisfied", Set: Extra, options: []option{top}, score: exponentialERR},
 		{Name: "err_cut", Help: "expected reciprocal rank of satisfaction in the top k", Set: Extra, takes: cutoffs, Defaults: "20", options: []option{top}, score: exponentialERR},
 		{Name: "err_linear", Help: "err with the chance of satisfaction in proportion to the gain", Set: Extra, options: []option{top}, gains: true, score: linearERR},
-		{Name: "judged", Help: "the share of the results in the top k that has a judgment", Set: Extra, takes: cutoffs, Defaults: "10", score: judged},
+		{Name: "judged", Help: "the share of the results in the top k that has a judgment", Set: Extra, takes: cutoffs, Defaults: "10", ofJudging: true, score: judged},
 	}
 })
 

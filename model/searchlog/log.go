@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/umeval/umeval/model/peruser"
 	"github.com/umeval/umeval/model/source"
@@ -168,7 +167,7 @@ func meaning(word string, saves []string) action {
 // if the log lacks it or nothing depends on it.
 func (r *reader) orders() (times, ranks []float64, err error) {
 	if r.time.Exists() && slices.Contains(r.actions, unsave) {
-		if times, err = r.times(); err != nil {
+		if times, err = r.time.Times(); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -183,31 +182,6 @@ func (r *reader) orders() (times, ranks []float64, err error) {
 		}
 	}
 	return times, ranks, nil
-}
-
-var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", time.TimeOnly}
-
-func (r *reader) times() ([]float64, error) {
-	times, err := r.time.Numbers()
-	if err != nil && r.time.MostlyNumeric() {
-		return nil, err
-	} else if err != nil {
-		times = slices.Repeat([]float64{math.NaN()}, r.time.Len())
-	}
-	for row := range times {
-		if r.actions[row] != save && r.actions[row] != unsave {
-			continue
-		}
-		for i := 0; i < len(timeLayouts) && math.IsNaN(times[row]); i++ {
-			if at, err := time.Parse(timeLayouts[i], r.time.Text(row)); err == nil {
-				times[row] = float64(at.UnixMicro())
-			}
-		}
-		if math.IsNaN(times[row]) {
-			return nil, r.time.Errorf(row, "%q is not a time that can be put in order; write a number or a time such as 2024-03-31 14:05:09", source.Short(r.time.Text(row)))
-		}
-	}
-	return times, nil
 }
 
 func sortedBy(rows []int, keys []float64) []int {

@@ -65,20 +65,21 @@ func sortByScore(results []Result) {
 	slices.SortFunc(results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
 }
 
-// Top returns a copy of the run with at most depth results for each topic.
-func (r *Run) Top(depth int) *Run {
-	top := *r
-	top.byTopic = make(map[string]records, len(r.Topics))
+// Part returns a copy of the run with only some topics, and at most depth results for each.
+func (r *Run) Part(topics []string, depth int) *Run {
+	part := *r
+	part.Topics = slices.DeleteFunc(slices.Sorted(slices.Values(topics)), func(topic string) bool { return !r.Has(topic) })
+	part.byTopic = make(map[string]records, len(part.Topics))
 	var results []Result
 	var packed []byte
-	for _, topic := range r.Topics {
+	for _, topic := range part.Topics {
 		results, packed = r.Ranking(topic, results), packed[:0]
 		for _, result := range results[:min(depth, len(results))] {
 			packed = appendRecord(packed, []byte(result.ID), result.Score, 0)
 		}
-		top.byTopic[topic] = records{string(packed)}
+		part.byTopic[topic] = records{string(packed)}
 	}
-	return &top
+	return &part
 }
 
 // ReadRun reads a run. A document that a topic has twice is an error.

@@ -56,8 +56,8 @@ func (r CompareResult) Page() view.Page {
 	}
 	p.Say("%s", r.Verdict(top))
 	if len(pairs) > 1 {
-		clear := slices.DeleteFunc(slices.Clone(pairs), func(pair ComparedPair) bool { return !r.isClear(pair) })
-		p.Say("On that measure, %d of %d pairs differ clearly.", len(clear), len(pairs))
+		differing := slices.DeleteFunc(slices.Clone(pairs), func(pair ComparedPair) bool { return !r.isClear(pair) })
+		p.Say("On that measure, %d of %d pairs differ clearly.", len(differing), len(pairs))
 	}
 	p.Note("%s", r.method())
 	p.Note("The intervals are 95%% and not corrected. topics_needed takes the observed effect as true, so it is a guide for the next experiment and no evidence about this one.")
@@ -159,8 +159,8 @@ func (r CompareResult) meansTable() view.Table {
 		t.Columns = append(t.Columns, measureColumn(measured.Name, measured))
 		marks := r.marks(m)
 		width := len(slices.MaxFunc(marks, func(a, b string) int { return len(a) - len(b) }))
-		for i, run := range r.Runs {
-			cell := view.Cell{Number: run.Summary[m], IsNumber: true, Text: fmt.Sprintf("%-*s", width, marks[i])}
+		for i, cell := range r.summaryCells(m) {
+			cell.Text = fmt.Sprintf("%-*s", width, marks[i])
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
 	}
@@ -195,7 +195,7 @@ func (r CompareResult) marks(m int) []string {
 		separator = ","
 	}
 	for i, letters := range beaten {
-		marks[i] = strings.TrimRight(" "+strings.Join(letters, separator), " ")
+		marks[i] = strings.Join(letters, separator)
 	}
 	return marks
 }

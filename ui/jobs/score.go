@@ -48,7 +48,6 @@ func scoreMeasuresHelp() string {
 type scoreJob struct {
 	runInputs
 	PerTopic bool
-	Topic    string
 }
 
 func (j *scoreJob) Fields() []job.Field {

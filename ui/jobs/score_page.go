@@ -58,7 +58,7 @@ func (r ScoreResult) verdict(p *view.Page, best, second, lead int) {
 		p.Say("%s scores %s on %s over %s.", run.Name, value(run), m.Name, view.Plural(topics, "topic"))
 		return
 	}
-	p.Say("On %s over %s, the best of %d runs is %s with %s, and the next is %s with %s. Whether such a gap is more than chance is for compare to say.",
+	p.Say("On %s over %s, the highest of %d runs is %s with %s, and the next is %s with %s. Whether such a gap is more than chance is for compare to say.",
 		m.Name, view.Plural(topics, "topic"), len(r.Runs), run.Name, value(run), r.Runs[second].Name, value(r.Runs[second]))
 }
 
@@ -96,33 +96,39 @@ func (r ScoreResult) scoresTable() view.Table {
 }
 
 func scoreCell(m *measure.Measure, value float64) view.Cell {
-	return view.Number(value)
+	return view.Cell{Number: value, IsNumber: true, Whole: m.IsCount()}
 }
 
 // RunsTable has a row for each run and a column for each measure.
 func (s ScoredRuns) RunsTable() view.Table {
 	t := view.Table{Name: "runs", Title: "Runs by measures", Columns: []view.Column{view.Label("run")}}
-	measures := s.numeric()
-	slices.SortStableFunc(measures, func(a, b int) int { return scoreIsCount(s.Measures[a]) - scoreIsCount(s.Measures[b]) })
+	for _, run := range s.Runs {
+		t.Add(view.Text(run.Name))
+	}
+	measures := scoreLast(s.numeric(), func(m int) bool { return s.Measures[m].IsCount() })
 	for _, m := range measures {
 		t.Columns = append(t.Columns, measureColumn(s.Measures[m].Name, s.Measures[m]))
-	}
-	for _, run := range s.Runs {
-		row := []view.Cell{view.Text(run.Name)}
-		for _, m := range measures {
-			row = append(row, view.Number(run.Summary[m]))
+		for i, cell := range s.summaryCells(m) {
+			t.Rows[i] = append(t.Rows[i], cell)
 		}
-		t.Add(row...)
 	}
 	return t
 }
 
-// scoreIsCount is 1 for a count, which matters less than a measure of quality.
-func scoreIsCount(m measure.Measure) int {
-	if m.Kind == measure.Count || m.Kind == measure.TopicCount {
-		return 1
+// summaryCells returns each run's value of a measure, with the best of several in bold.
+func (s ScoredRuns) summaryCells(m int) []view.Cell {
+	cells, best := make([]view.Cell, len(s.Runs)), s.Runs[s.Standings(m)[0]].Summary[m]
+	for i, run := range s.Runs {
+		cells[i] = scoreCell(&s.Measures[m], run.Summary[m])
+		cells[i].Strong = len(s.Runs) > 1 && run.Summary[m] == best && s.Measures[m].HigherIsBetter()
 	}
-	return 0
+	return cells
+}
+
+// scoreLast returns the positions with those that matter less moved to the end.
+func scoreLast(positions []int, lesser func(int) bool) []int {
+	rest := slices.DeleteFunc(slices.Clone(positions), func(i int) bool { return !lesser(i) })
+	return append(slices.DeleteFunc(positions, lesser), rest...)
 }
 
 func (r ScoreResult) measuresTable() view.Table {
@@ -135,10 +141,7 @@ func (r ScoreResult) measuresTable() view.Table {
 		t.Columns = append(t.Columns, view.Label("meaning"))
 	}
 	for _, m := range r.numeric() {
-		row := []view.Cell{view.Text(r.Measures[m].Name)}
-		for _, run := range r.Runs {
-			row = append(row, scoreCell(&r.Measures[m], run.Summary[m]))
-		}
+		row := append([]view.Cell{view.Text(r.Measures[m].Name)}, r.summaryCells(m)...)
 		t.Add(append(row, view.Text(r.Measures[m].Help))[:len(t.Columns)]...)
 	}
 	return t
@@ -154,8 +157,12 @@ func (r ScoreResult) writeTREC(w io.Writer) error {
 			line("runid", "all", view.Plain(run.Name))
 		}
 		r.eachScore(run, order, func(topic string, m *measure.Measure, value float64) {
+			decimals := 4
+			if m.IsCount() {
+				decimals = 0
+			}
 			if m.Kind != measure.RunTag {
-				line(m.Name, topic, strconv.FormatFloat(value, 'f', 4*(1-scoreIsCount(*m)), 64))
+				line(m.Name, topic, strconv.FormatFloat(value, 'f', decimals, 64))
 			} else if len(r.Runs) == 1 {
 				line(m.Name, topic, view.Plain(run.Tag))
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,7 +34,8 @@ type runInputs struct {
 	Runs     []string
 	Measures []string
 	Config   measure.Config
-	Complete bool // accepted for trec_eval's sake: it asks for what is the default here
+	Complete bool   // accepted for trec_eval's sake: it asks for what is the default here
+	Topic    string // whose list the Page shows
 }
 
 func (j *runInputs) fileFields(usualMeasures string) []job.Field {
@@ -88,12 +90,16 @@ type ScoredRun struct {
 // Progress implements job.Progressing.
 func (s ScoredRuns) Progress() (done, total int) { return len(s.Runs), s.given }
 
+// A command keeps no lists but the one it prints. A pane keeps them, to look into.
 const (
 	cachedRuns  = 3          // so many stay parsed while settings change; more might not fit in memory
-	keptResults = 10_000_000 // of more runs than that, in all, for looking at their lists
+	keptResults = 10_000_000 // of more runs than that, in all
 )
 
-// score reads and scores the runs, a few at a time: a gzipped one can use only one core.
+// runsAtOnce bounds memory. More than one helps, since unpacking a run uses only one core.
+const runsAtOnce = 4
+
+// score reads and scores the runs, while the first worker reads the judgments.
 func (j *runInputs) score(ctx context.Context, in *job.Files, measures []measure.Measure, publish func(ScoredRuns)) (ScoredRuns, error) {
 	if err := j.check(); err != nil {
 		return ScoredRuns{}, err
@@ -107,7 +113,7 @@ func (j *runInputs) score(ctx context.Context, in *job.Files, measures []measure
 	})
 	var mutex sync.Mutex
 	var scored ScoredRuns
-	runs, turns := make([]ScoredRun, len(j.Runs)), make(chan struct{}, cachedRuns+1)
+	runs, turns := make([]ScoredRun, len(j.Runs)), make(chan struct{}, runsAtOnce)
 	err := parallel.For(ctx, 1+len(runs), func(_, piece int) error {
 		turns <- struct{}{}
 		defer func() { <-turns }()
@@ -146,7 +152,7 @@ func (j *runInputs) check() error {
 
 func (j *runInputs) scoreOne(ctx context.Context, in *job.Files, path string, evaluator func() (*measure.Evaluator, error)) (scored ScoredRun, err error) {
 	read := job.Load[*trec.Run]
-	if len(j.Runs) > cachedRuns {
+	if !in.Live() || len(j.Runs) > cachedRuns {
 		read = job.Stream[*trec.Run]
 	}
 	if scored.Run, err = read(in, path, trec.ReadRun); err != nil {
@@ -159,8 +165,10 @@ func (j *runInputs) scoreOne(ctx context.Context, in *job.Files, path string, ev
 	if scored.Scores, err = e.Evaluate(ctx, scored.Run); err != nil {
 		return scored, err
 	}
-	if depth := max(20, keptResults/len(j.Runs)/len(scored.Topics)); len(j.Runs) > cachedRuns && depth < 1000 {
-		scored.Run, scored.keptDepth = scored.Top(depth), depth
+	if depth := max(20, keptResults/len(j.Runs)/len(scored.Topics)); !in.Live() {
+		scored.Run = scored.Part([]string{j.Topic}, math.MaxInt)
+	} else if len(j.Runs) > cachedRuns && depth < 1000 {
+		scored.Run, scored.keptDepth = scored.Part(scored.Topics, depth), depth
 	}
 	return scored, nil
 }

@@ -38,7 +38,7 @@ func scorePositions(n int) []int {
 }
 
 func measureColumn(name string, m measure.Measure) view.Column {
-	if m.Kind == measure.Count || m.Kind == measure.TopicCount {
+	if m.IsCount() {
 		return view.Count(name).Explained(m.Help)
 	}
 	return view.Decimal(name, 4).Explained(m.Help).WithBar()

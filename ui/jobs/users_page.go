@@ -137,7 +137,11 @@ func (r UsersResult) systemsVerdict() string {
 	if best.Adjusted < r.tests.Alpha {
 		return fmt.Sprintf("Users' %s: higher for %d of them and lower for %d.", figures, best.Wins, best.Losses)
 	}
-	return fmt.Sprintf("No user measure clearly differs between the systems; at the closest, %s.", figures)
+	opening := "No user measure clearly differs between the systems"
+	if slices.ContainsFunc(r.Systems, func(p users.SystemPair) bool { return p.Role == peruser.OfSystem && p.Adjusted < r.tests.Alpha }) {
+		opening = "The systems' results clearly differ, but no user measure does"
+	}
+	return fmt.Sprintf("%s; at the closest, %s.", opening, figures)
 }
 
 // sharesVerdict gives the commonest answer to the first choice that has several.

@@ -41,9 +41,9 @@ func (r UsersResult) usersTable() view.Table {
 		s.Columns.Recall:    "the share of what was wanted that the user found",
 	}
 	// Ratings come before the variants and counts that a log gives.
-	lesser := func(m peruser.Measure) bool { return m.Role >= peruser.Derived && m.Name != users.FName }
-	measures := slices.Concat(slices.DeleteFunc(slices.Clone(s.Measures), lesser), slices.DeleteFunc(slices.Clone(s.Measures), func(m peruser.Measure) bool { return !lesser(m) }))
-	for _, m := range measures {
+	measures := scoreLast(scorePositions(len(s.Measures)), func(i int) bool { return s.Measures[i].Role >= peruser.Derived && s.Measures[i].Name != users.FName })
+	for _, i := range measures {
+		m := s.Measures[i]
 		column := view.Decimal(m.Name, 2).WithBar()
 		if m.Role == peruser.Tally {
 			column = view.Count(m.Name)
@@ -55,8 +55,8 @@ func (r UsersResult) usersTable() view.Table {
 	}
 	for row, session := range s.Sessions {
 		cells := append(make([]view.Cell, 0, len(t.Columns)), view.Text(session.User), view.Text(session.Task), view.Text(session.System))[:keys]
-		for _, m := range measures {
-			cells = append(cells, view.Number(m.Values[row]))
+		for _, i := range measures {
+			cells = append(cells, view.Number(s.Measures[i].Values[row]))
 		}
 		for _, c := range s.Choices {
 			cells = append(cells, view.Text(c.Answer(row)))

@@ -208,7 +208,7 @@ func (b *runBrowser) values() string {
 
 // Render draws the table and, in the room that it leaves or on a tall screen, its chart.
 func (b *runBrowser) Render(width, height int) string {
-	const leastPlot, aroundRows = 8, 3
+	const leastPlot, aroundRows = 7, 3
 	shown, tableHeight := b.shown[b.depth], height
 	if needed := len(shown.Rows) + aroundRows; height-needed >= leastPlot {
 		tableHeight = needed

@@ -20,3 +20,33 @@ func TestAnyColumnCanBePlotted(t *testing.T) {
 	s.frame.tab().form.Select("x")
 	s.press("tab", "enter", "useful", "enter").shows("precision against usefulness")
 }
+
+func TestTheInventedLogSetsTheSystemAgainstTheUser(t *testing.T) {
+	s := start(t).on("users").press("i").shows("an invented log", "1 of 64")
+	s.turnTo("scatter").shows("recall against Q_cut_10", "adaptive").press("a").shows("recall against P_10").fitsEverySize()
+	s.press("i").shows("iCLEF 2006", "precision against recall")
+}
+
+func TestRunsOpenDownToARankedList(t *testing.T) {
+	s := start(t).on("score").shows("invented", "map: average precision").fitsEverySize()
+	s.press("down", "down", "right", "enter").shows("ndcg_cut_10 by topic: personal against semantic", "wins 21 topics, ties 1 and loses 8").fitsEverySize()
+	s.press("b").shows("personal against keyword").press("b", "m", "m", "m", "m", "m", "m").shows("map by topic: personal against semantic")
+	s.press("enter").shows("Topic 108 as personal ranks it", "●● relevant", "○ not relevant", "0.9419 for personal").fitsEverySize()
+	s.press(".").shows("Topic 129").press("w").shows("Topic 129 as semantic ranks it")
+	s.set("level", "2").shows("Topic 129 as semantic ranks it")
+	s.press("esc").shows("semantic against personal").press("esc").shows("Runs by measures")
+}
+
+func TestAFilterThatHidesEveryTopicOpensNothing(t *testing.T) {
+	start(t).on("score").press("enter", "/", "none", "enter", "enter", "m").shows("No rows").press("esc").shows("of 30").press("esc").shows("Runs by measures")
+}
+
+func TestAMeasureIsAddedFromTheExplainedList(t *testing.T) {
+	s := start(t).on("compare").press("a", "rank-biased").shows("rank-biased precision")
+	s.press("enter").shows("1 of 12")
+}
+
+func TestEachPairHasItsVerdictAndItsTopics(t *testing.T) {
+	s := start(t).on("compare").shows("semantic beats keyword by 0.0840 on map").press("down").shows("personal beats keyword")
+	s.press("enter").shows("map by topic: keyword against personal").press("esc").set("test", "wilcoxon").shows("Wilcoxon signed-rank test").fitsEverySize()
+}

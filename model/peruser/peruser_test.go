@@ -1,0 +1,58 @@
+package peruser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/umeval/umeval/model/reference"
+	"github.com/umeval/umeval/model/table"
+)
+
+func twoByTwo(t *testing.T) *Study {
+	t.Helper()
+	s, err := FromTable(reference.Inline(t, "user,task,system,recall\nann,s,a,.1\nann,t,b,.2\nbob,s,b,.3\nbob,t,a,.4\n"), Columns{})
+	reference.Must(t, err)
+	return s
+}
+
+func TestRatingsJoinByTheKeysTheyHave(t *testing.T) {
+	for ratings, want := range map[string]string{
+		"participant,joy\nbob,2\nann,1\n":                  "[1 1 2 2]",
+		"user,system,joy\nbob,a,4\nann,a,1\nbob,b,3\n":     "[1 NaN 3 4]",
+		"user,task,joy\nbob,t,Very\nann,s,not\ncy,s,not\n": "[1 NaN NaN 3]",
+	} {
+		s := twoByTwo(t)
+		reference.Must(t, s.Join(reference.Inline(t, ratings), Columns{Likert: []string{"not", "partly", "very"}}))
+		if got := fmt.Sprint(s.Measure("joy").Values); got != want || strings.Contains(want, "NaN") != (len(s.Warnings) > 0) {
+			t.Errorf("%q gives %s, and warnings %q", ratings, got, s.Warnings)
+		}
+	}
+}
+
+func TestRatingsThatCannotBeJoined(t *testing.T) {
+	for ratings, want := range map[string]string{
+		"user,joy\ncy,1\n":              "no row belongs to a session such as ann on s with a",
+		"user,joy\nann,1\nann,2\n":      `test.csv:3: column "user": user "ann" has a second row`,
+		"user,Recall\nann,1\n":          `already has a measure "Recall"`,
+		"user,joy\nann,not\nbob,vary\n": `did you mean "very"`,
+	} {
+		reference.Fails(t, twoByTwo(t).Join(reference.Inline(t, ratings), Columns{Likert: []string{"not", "very"}}), want)
+	}
+}
+
+func TestWhereKeepsOnlyTheSystemsAndTasksLeft(t *testing.T) {
+	condition, err := table.ParseCondition("recall>0.35")
+	reference.Must(t, err)
+	s, err := twoByTwo(t).Where(condition)
+	reference.Must(t, err)
+	if got := fmt.Sprint(s.Sessions, s.Tasks, s.Systems); got != "[bob on t with a] [t] [a]" {
+		t.Error(got)
+	}
+}
+
+func TestBadTablesNameTheCause(t *testing.T) {
+	_, err := FromTable(reference.Inline(t, "user,precision\nann,80\n"), Columns{})
+	reference.Fails(t, err, "test.csv:2:", "not a share from 0 to 1")
+	reference.Fails(t, twoByTwo(t).Select(Columns{Measures: []string{"recal"}}), `did you mean "recall"`)
+}
