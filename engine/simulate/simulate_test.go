@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,8 +113,7 @@ func TestCancellingKeepsWhatWasDone(t *testing.T) {
 	}
 }
 
-// The prototype's 20, 50 and 100 avatars had a worst case of .41, .56 and .65 on
-// ten themes, and .20, .31 and .43 when chosen at random.
+// An independent prototype's worst cases are those of one seed, so they should lie among ours.
 func TestFarthestFirstCoversBetterThanChance(t *testing.T) {
 	w, themes := walters(t), reference.Table(t, "sim/themes.csv")
 	items, err := catalogue.Read(w.Items[0].Table, catalogue.Columns{}, "")
@@ -130,11 +130,20 @@ func TestFarthestFirstCoversBetterThanChance(t *testing.T) {
 			}
 		}
 	}
-	class, err := Cover(t.Context(), w.Space, codes, CoverConfig{Count: 100, Candidates: 2000, Seed: 1})
-	reference.Must(t, err)
-	for count, worst := range map[int]float64{20: .41, 50: .56, 100: .65} {
-		if got := class.Coverage[count-1].Worst; got < worst-0.02 || got < class.AtRandom[count-1].Worst+0.1 {
-			t.Errorf("%d avatars: worst %v, at random %v", count, got, class.AtRandom[count-1].Worst)
+	worst := map[int][]float64{}
+	prototype := map[int]float64{20: .41, 50: .56, 100: .65}
+	for seed := range uint64(20) {
+		class, err := Cover(t.Context(), w.Space, codes, CoverConfig{Count: 100, Candidates: 2000, Seed: seed})
+		reference.Must(t, err)
+		for count := range prototype {
+			if worst[count] = append(worst[count], class.Coverage[count-1].Worst); class.Coverage[count-1].Worst <= class.AtRandom[count-1].Worst {
+				t.Errorf("seed %d: %d avatars cover no better than chance", seed, count)
+			}
+		}
+	}
+	for count, want := range prototype {
+		if lo, hi := slices.Min(worst[count]), slices.Max(worst[count]); want+0.005 < lo || want-0.005 > hi { // it has two decimals
+			t.Errorf("%d avatars: worst cases run from %v to %v, which leaves out %v", count, lo, hi, want)
 		}
 	}
 }

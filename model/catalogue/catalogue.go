@@ -3,6 +3,7 @@
 package catalogue
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/umeval/umeval/model/source"
@@ -29,7 +30,9 @@ type Catalogue struct {
 	Items   []Item
 	Table   *table.Table
 	Columns Columns // as found
-	rows    map[string]int
+
+	rows      map[string]int      // by id
+	spellings map[string][]string // of the columns matched so far
 }
 
 // Read reads a catalogue. The flags that name its columns start with flagPrefix.
@@ -47,6 +50,11 @@ func Read(t *table.Table, names Columns, flagPrefix string) (*Catalogue, error) 
 		return nil, err
 	}
 	c := &Catalogue{Table: t, Columns: Columns{ID: id.Name, Title: title.Name, Exhibit: exhibit.Name}, rows: make(map[string]int, t.Len())}
+	if c.spellings = map[string][]string{}; exhibit.Exists() {
+		if _, err := exhibit.Factor(); err != nil { // a slip would split an exhibit in two
+			return nil, err
+		}
+	}
 	if len(names.Text) == 0 {
 		names.Text = []string{""}
 	}
@@ -97,6 +105,11 @@ func soleID(t *table.Table) []string {
 // Find returns the item that a cell of another table names.
 func (c *Catalogue) Find(ids table.Column, row int) (int, error) {
 	item, known := c.rows[ids.Text(row)]
+	if !known && strings.ContainsAny(ids.Text(row), ".,") { // pandas writes 31 as 31.0
+		if number, ok := table.ParseNumber(ids.Text(row)); ok {
+			item, known = c.rows[strconv.FormatFloat(number, 'f', -1, 64)]
+		}
+	}
 	if !known {
 		return 0, ids.Errorf(row, "there is no item %q in %s; correct the id, or add the item", source.Short(ids.Text(row)), c.Table.Name)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/umeval/umeval/model/table"
 )
 
-// Matching returns the items whose column holds a value, whatever its case. In
+// Matching returns the items whose column holds a value, by its table.Spelling. In
 // the value * stands for any text, and the column * matches every item. To match
 // none is an error, since it is always a slip.
 func (c *Catalogue) Matching(column, value string) ([]int32, error) {
@@ -30,11 +30,18 @@ func (c *Catalogue) Matching(column, value string) ([]int32, error) {
 	if row, known := c.rows[value]; known && cells.Name == c.Columns.ID {
 		return []int32{int32(row)}, nil
 	}
-	matches := func(cell string) bool { return strings.EqualFold(cell, value) }
+	spelling := table.Spelling(value)
+	matches := func(cell string) bool { return cell == spelling }
 	if strings.Contains(value, "*") {
-		matches = regexp.MustCompile("(?is)^" + strings.ReplaceAll(regexp.QuoteMeta(value), `\*`, ".*") + "$").MatchString
+		matches = regexp.MustCompile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(spelling), `\*`, ".*") + "$").MatchString
 	}
-	rows := c.rowsWhere(func(row int) bool { return matches(cells.Text(row)) })
+	if c.spellings[cells.Name] == nil {
+		for row := range c.Items {
+			c.spellings[cells.Name] = append(c.spellings[cells.Name], table.Spelling(cells.Text(row)))
+		}
+	}
+	spellings := c.spellings[cells.Name]
+	rows := c.rowsWhere(func(row int) bool { return matches(spellings[row]) })
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("no item of %s has %s %q; %s", c.Table.Name, cells.Name, source.Short(value), source.Suggest(value, cells.Keys().Levels))
 	}

@@ -98,7 +98,7 @@ func (c Column) Factor() (Factor, error) {
 	values, numeric := levelValues(f.Levels)
 	spellings := make(map[string]int, len(f.Levels))
 	for i, level := range f.Levels {
-		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(level)), ".")
+		key := Spelling(level)
 		if numeric {
 			key = strconv.FormatFloat(values[i], 'g', -1, 64)
 		}
@@ -112,6 +112,12 @@ func (c Column) Factor() (Factor, error) {
 		f.sortBy(values)
 	}
 	return f, nil
+}
+
+// Spelling reduces a label to what stays the same when it is typed in another
+// case, with a full stop, or by a program that curls quotes.
+func Spelling(label string) string {
+	return strings.TrimRight(strings.Map(asciiSigns, strings.ToLower(norm.NFKC.String(label))), ".")
 }
 
 // FirstRow returns the first row that has a level.

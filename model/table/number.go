@@ -176,10 +176,12 @@ func swapMarks(r rune) rune {
 
 func asciiSigns(r rune) rune {
 	switch r {
-	case '−':
+	case '−', '–':
 		return '-'
-	case '’':
+	case '‘', '’':
 		return '\''
+	case '“', '”':
+		return '"'
 	}
 	return r
 }
