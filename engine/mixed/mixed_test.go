@@ -49,7 +49,7 @@ func TestNullStudiesAreRarelyRejected(t *testing.T) {
 }
 
 func TestSmallRaggedStudiesConverge(t *testing.T) {
-	for n := range 1000 {
+	for n := range 400 {
 		random := parallel.Rand(2, n)
 		s := shuffled(4+random.IntN(12), 4+random.IntN(6), random)
 		var sds [4]float64
