@@ -164,6 +164,9 @@ func suggestFlag(c *cobra.Command, err error) error {
 	if !ok {
 		return err
 	}
+	if args := c.Flags().Args(); c.HasSubCommands() && len(args) > 0 && filepath.Ext(args[0]) == "" {
+		return unknownCommand(c, args) // the flag may be right for the command that was meant
+	}
 	var names []string
 	c.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
 	return fmt.Errorf("%w; %s", err, source.Suggest("--"+unknown.GetSpecifiedName(), names))

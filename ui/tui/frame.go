@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -67,11 +68,17 @@ func (f *frame) open(w *job.Workspace) {
 }
 
 func (f *frame) close() {
-	for _, p := range f.panes {
-		for _, t := range p.tabs {
-			t.runner.Close()
-		}
+	for t := range f.allTabs() {
+		t.runner.Close()
 	}
+}
+
+func (f *frame) allTabs() iter.Seq[*tab] {
+	var tabs []*tab
+	for _, p := range f.panes {
+		tabs = append(tabs, p.tabs...)
+	}
+	return slices.Values(tabs)
 }
 
 func (f *frame) tab() *tab {
@@ -148,11 +155,9 @@ func (f *frame) settle() tea.Cmd {
 func (f *frame) deliver(msg widget.RunMsg) {
 	updated, next := msg.Deliver()
 	f.later(next)
-	for _, p := range f.panes {
-		for _, t := range p.tabs {
-			if &t.runner == updated {
-				t.refresh()
-			}
+	for t := range f.allTabs() {
+		if &t.runner == updated {
+			t.refresh()
 		}
 	}
 }

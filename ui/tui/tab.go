@@ -18,6 +18,7 @@ type tab struct {
 	actions func() []widget.Action // keys that work wherever the focus is
 	edited  func(name string)      // adjusts other settings after one changes
 	showing string                 // the name of the screen on show; at first, of the one to open on
+	follows bool                   // its job reads the other jobs' settings
 	onForm  bool                   // the form has the focus
 
 	frame   *frame
@@ -25,7 +26,8 @@ type tab struct {
 	form    widget.Form
 	runner  widget.Runner
 	screens []screen
-	due     bool // the settings have changed since the last run began
+	behind  map[screen]bool // not yet shown the latest Outcome, which can wait until they are looked at
+	due     bool            // the settings have changed since the last run began
 }
 
 func (f *frame) newTab(jobName string) *tab {
@@ -47,7 +49,10 @@ func (t *tab) changed(name string) {
 	if t.edited != nil {
 		t.edited(name)
 	}
-	t.due, t.frame.unsaved = true, true
+	t.frame.unsaved = true
+	for other := range t.frame.allTabs() {
+		other.due = other.due || other == t || other.follows
+	}
 }
 
 func (t *tab) ownActions() []widget.Action {
@@ -72,7 +77,12 @@ func (t *tab) screen() screen {
 	if len(t.screens) == 0 {
 		return &notesScreen{}
 	}
-	return t.screens[t.screenAt()]
+	s := t.screens[t.screenAt()]
+	if t.behind[s] {
+		delete(t.behind, s)
+		s.Show(t.runner.Outcome)
+	}
+	return s
 }
 
 func (t *tab) turn(by int) {
@@ -104,8 +114,11 @@ func (t *tab) refresh() {
 		add(newTableScreen(table.Name, outcome.Page))
 	}
 	add(&notesScreen{})
+	t.behind = map[screen]bool{}
 	for _, s := range t.screens {
-		s.Show(outcome)
+		if t.behind[s] = !slices.Contains(t.own, s); !t.behind[s] {
+			s.Show(outcome)
+		}
 	}
 }
 
