@@ -109,8 +109,12 @@ func TestIncrementalLearnersMatchDirectOnes(t *testing.T) {
 				c := Default()
 				c.Learners, c.Steps, c.Repeats, c.GoldSteps, c.Noise = []Rule{rule}, 120, 1, 10, 0.3
 				c.Decay = 0.7 // fast enough to need rescaling
-				for _, a := range summarize(t, w, c, directModel(rule, c)).Avatars {
-					sameScores(t, a.Tracks[1], a.Tracks[0])
+				guided := c
+				guided.Policy, guided.Steps, guided.Decay = GuideShows, 12, 0.1
+				for _, c := range []Config{c, guided} {
+					for _, a := range summarize(t, w, c, directModel(rule, c)).Avatars {
+						sameScores(t, a.Tracks[1], a.Tracks[0])
+					}
 				}
 			})
 		}

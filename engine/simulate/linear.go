@@ -42,41 +42,13 @@ type linear struct {
 	count, total float64 // of the weights so far
 }
 
-// accumulator is a sum of item vectors with its products kept up to date.
-type accumulator struct {
-	sum      []float64
-	square   float64
-	products products
-}
-
-// add adds a multiple of a unit item, and returns the item's product with the sum before.
-func (a *accumulator) add(item text.Vector, multiple float64, p *products) (overlap float64) {
-	overlap = item.DotAndAdd(a.sum, multiple)
-	a.square += multiple * (2*overlap + multiple)
-	for i := range p {
-		a.products[i] += multiple * p[i]
-	}
-	return overlap
-}
-
-func (a *accumulator) scale(by float64) {
-	floats.Scale(by, a.sum)
-	floats.Scale(by, a.products[:])
-	a.square *= by * by
-}
-
-func (a *accumulator) reset() {
-	clear(a.sum)
-	a.square, a.products = 0, products{}
-}
-
 func newLinear(w *World, weighting weighting, decay float64) *linear {
 	l := &linear{
-		weighting: weighting, items: w.Space.Vectors, keep: 1 - decay, tracing: tracing{gold: w.dense()}, rated: accumulator{sum: w.dense()},
+		weighting: weighting, items: w.Space.Vectors, keep: 1 - decay, tracing: tracing{gold: w.dense()}, rated: newAccumulator(w),
 		basis: make([]products, len(w.Space.Terms)), cached: make([]products, len(w.Items)), known: make([]int, len(w.Items)),
 	}
 	if weighting.ownMean {
-		l.seen.sum = w.dense()
+		l.seen = newAccumulator(w)
 	}
 	return l
 }
@@ -102,15 +74,19 @@ func (l *linear) Reset(v Visit) error {
 // productsOf returns an item's products, which it works out once a visit.
 func (l *linear) productsOf(item int32) *products {
 	if l.known[item] != l.visit {
-		var p0, p1, p2, p3, p4, p5 float64 // named, so that they stay in registers
-		v, basis := l.items[item], l.basis
-		for i, term := range v.Terms {
-			b, weight := &basis[term], v.Weights[i]
-			p0, p1, p2, p3, p4, p5 = p0+weight*b[0], p1+weight*b[1], p2+weight*b[2], p3+weight*b[3], p4+weight*b[4], p5+weight*b[5]
-		}
-		l.cached[item], l.known[item] = products{p0, p1, p2, p3, p4, p5}, l.visit
+		l.project(item)
 	}
 	return &l.cached[item]
+}
+
+func (l *linear) project(item int32) {
+	var p0, p1, p2, p3, p4, p5 float64 // named, so that they stay in registers
+	v, basis := l.items[item], l.basis
+	for i, term := range v.Terms {
+		b, weight := &basis[term], v.Weights[i]
+		p0, p1, p2, p3, p4, p5 = p0+weight*b[0], p1+weight*b[1], p2+weight*b[2], p3+weight*b[3], p4+weight*b[4], p5+weight*b[5]
+	}
+	l.cached[item], l.known[item] = products{p0, p1, p2, p3, p4, p5}, l.visit
 }
 
 // Observe traces only the steps that change the models: a neutral rating leaves every cosine as it was.
@@ -172,13 +148,16 @@ func (l *linear) measure(now *cosines) {
 
 func (l *linear) Scores(items []int32, scores [][]float64) error {
 	fade, shrink := l.fade/l.gain, 1/l.gain
+	shared := scores[0] // until it is overwritten, last
+	clear(shared)
+	l.rated.score(items, shrink, shared)
+	if l.ownMean {
+		l.seen.score(items, -shrink*l.mean(), shared)
+	}
 	for i, item := range items {
-		shared, p := l.items[item].Dot(l.rated.sum), l.productsOf(item)
-		if l.ownMean {
-			shared -= l.mean() * l.items[item].Dot(l.seen.sum)
-		}
-		for s := range scores {
-			scores[s][i] = fade*p[s] + shrink*shared
+		p := l.productsOf(item)
+		for s := len(scores) - 1; s >= 0; s-- {
+			scores[s][i] = fade*p[s] + shared[i]
 		}
 	}
 	return nil

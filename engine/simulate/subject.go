@@ -39,9 +39,8 @@ type subject struct {
 func newSubject(w *World, c Config, index int) *subject {
 	ratings := w.Avatars[index].Ratings()
 	// The order of the file must not matter, nor must the draws depend on the ratings.
-	slices.SortFunc(ratings, func(a, b Rating) int {
-		return cmp.Or(int(w.exhibits[a.Item]-w.exhibits[b.Item]), int(a.Item-b.Item))
-	})
+	place := func(r Rating) int64 { return int64(w.exhibits[r.Item])<<32 | int64(r.Item) }
+	slices.SortFunc(ratings, func(a, b Rating) int { return cmp.Compare(place(a), place(b)) })
 	var bounds []int
 	for i, r := range ratings {
 		if i == 0 || w.exhibits[r.Item] != w.exhibits[ratings[i-1].Item] {

@@ -1,6 +1,8 @@
 package simulate
 
 import (
+	"sync"
+
 	"github.com/umeval/umeval/engine/text"
 	"github.com/umeval/umeval/model/avatar"
 	"github.com/umeval/umeval/model/catalogue"
@@ -18,7 +20,8 @@ type World struct {
 	// which join its text at half weight.
 	Expand func(word string) []string
 
-	exhibits []int32 // of each item, named by the position of its first item
+	postings func() []text.Vector // by term: its weight in each item
+	exhibits []int32              // of each item, named by the position of its first item
 }
 
 // NewWorld prepares a scenario for simulation.
@@ -28,6 +31,7 @@ func NewWorld(s *avatar.Scenario) (*World, error) {
 		return nil, err
 	}
 	w, numbers := &World{Scenario: s, Space: space}, map[string]int32{}
+	w.postings = sync.OnceValue(func() []text.Vector { return text.Transpose(space.Vectors, len(space.Terms)) })
 	for i, item := range s.Items {
 		if _, seen := numbers[item.Exhibit]; !seen || item.Exhibit == "" {
 			numbers[item.Exhibit] = int32(i)

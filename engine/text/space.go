@@ -1,6 +1,9 @@
 package text
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Space is the TF-IDF vector space of a set of texts. A term is a word of three
 // or more letters that is no stop word and occurs in at least two of the texts.
@@ -20,17 +23,21 @@ func NewSpace(texts []string) *Space {
 	for i, text := range texts {
 		s.Vectors[i] = s.dictionary.Count(text)
 	}
+	size := 0
 	for term, df := range DocumentFrequencies(s.Vectors, len(s.dictionary.Terms)) {
 		place := int32(-1)
 		if df >= 2 {
-			place = int32(len(s.Terms))
+			place, size = int32(len(s.Terms)), size+df
 			s.Terms = append(s.Terms, s.dictionary.Terms[term])
 			s.IDF = append(s.IDF, 1+math.Log(float64(len(texts))/float64(df)))
 		}
 		s.kept = append(s.kept, place)
 	}
+	all := Vector{make([]int32, 0, size), make([]float64, 0, size)} // end to end, they stay in the cache
 	for i, counts := range s.Vectors {
-		s.Vectors[i] = s.Weigh(s.restrict(counts))
+		v, from := s.Weigh(s.restrict(counts)), len(all.Terms)
+		all = Vector{append(all.Terms, v.Terms...), append(all.Weights, v.Weights...)}
+		s.Vectors[i] = Vector{slices.Clip(all.Terms[from:]), slices.Clip(all.Weights[from:])}
 	}
 	return s
 }

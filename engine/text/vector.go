@@ -78,6 +78,21 @@ func Rescale(weights []float64, length float64) float64 {
 	return had
 }
 
+// Transpose returns, for each of so many terms, its weight in each vector that has it.
+func Transpose(vectors []Vector, terms int) []Vector {
+	transposed := make([]Vector, terms)
+	for term, df := range DocumentFrequencies(vectors, terms) {
+		transposed[term] = Vector{make([]int32, 0, df), make([]float64, 0, df)}
+	}
+	for i, v := range vectors {
+		for at, term := range v.Terms {
+			column := &transposed[term]
+			column.Terms, column.Weights = append(column.Terms, int32(i)), append(column.Weights, v.Weights[at])
+		}
+	}
+	return transposed
+}
+
 // DocumentFrequencies returns how many of the vectors hold each of so many terms.
 func DocumentFrequencies(vectors []Vector, terms int) []int {
 	frequencies := make([]int, terms)

@@ -1,0 +1,79 @@
+package simulate
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/text"
+)
+
+// accumulator is a sum of item vectors, with its length and products kept up to date.
+type accumulator struct {
+	world    *World
+	sum      []float64
+	square   float64
+	products products
+
+	// A guide ranks most of the catalogue after every rating. It is far cheaper
+	// to pass each rating on to the items that share its terms than to score all anew.
+	byItem  []float64  // each item's product with the sum, less the pending additions
+	pending []addition // more than maxPending means that byItem is given up for this visit
+}
+
+type addition struct {
+	item     text.Vector
+	multiple float64
+}
+
+const maxPending = 4
+
+func newAccumulator(w *World) accumulator {
+	return accumulator{world: w, sum: w.dense(), byItem: make([]float64, len(w.Items))}
+}
+
+// add adds a multiple of a unit item, and returns the item's product with the sum before.
+func (a *accumulator) add(item text.Vector, multiple float64, p *products) (overlap float64) {
+	overlap = item.DotAndAdd(a.sum, multiple)
+	a.square += multiple * (2*overlap + multiple)
+	for i := range p {
+		a.products[i] += multiple * p[i]
+	}
+	if len(a.pending) <= maxPending {
+		a.pending = append(a.pending, addition{item, multiple})
+	}
+	return overlap
+}
+
+// score adds to each score a multiple of its item's product with the sum.
+func (a *accumulator) score(items []int32, multiple float64, scores []float64) {
+	if len(a.pending) > maxPending || len(items) < len(a.byItem)/2 {
+		for i, item := range items {
+			scores[i] += multiple * a.world.Space.Vectors[item].Dot(a.sum)
+		}
+		return
+	}
+	for _, added := range a.pending {
+		for i, term := range added.item.Terms {
+			a.world.postings()[term].AddTo(a.byItem, added.multiple*added.item.Weights[i])
+		}
+	}
+	a.pending = a.pending[:0]
+	for i, item := range items {
+		scores[i] += multiple * a.byItem[item]
+	}
+}
+
+func (a *accumulator) scale(by float64) {
+	floats.Scale(by, a.sum)
+	floats.Scale(by, a.products[:])
+	floats.Scale(by, a.byItem)
+	for i := range a.pending {
+		a.pending[i].multiple *= by
+	}
+	a.square *= by * by
+}
+
+func (a *accumulator) reset() {
+	clear(a.sum)
+	clear(a.byItem)
+	a.square, a.products, a.pending = 0, products{}, a.pending[:0]
+}
