@@ -1,0 +1,189 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// MaxRows is the most measurements that patterns may unfold a wide table into.
+const MaxRows = 100_000_000
+
+// assembler builds Data. Its rows are those of the base sheet, which holds the
+// outcome, each repeated for every cell of a wide table; then one for each
+// participant whom only a key knows.
+type assembler struct {
+	Columns
+	data   *Data
+	sheets []*sheet // the base first
+	scales []scaleSpec
+	wide   []Factor // the factors whose levels are in the names of columns
+	cells  int      // the combinations of their levels
+	absent int      // participants whom only a key names
+}
+
+// Assemble puts tables together by participant. Each column is taken from the
+// table of the outcome if it has it, and otherwise from the first that does.
+func Assemble(ctx context.Context, tables []*table.Table, c Columns) (*Data, error) {
+	a := &assembler{Columns: c, data: &Data{}, cells: 1}
+	for _, t := range tables {
+		a.sheets = append(a.sheets, &sheet{Table: t})
+	}
+	for _, step := range []func() error{a.parseScales, a.findBase, a.findWideFactors, a.checkRoles, a.identify, a.exclude, a.join, a.readFactors, a.readVariables, a.checkIDs} {
+		if err := cmp.Or(ctx.Err(), step()); err != nil {
+			return nil, err
+		}
+	}
+	return a.data, nil
+}
+
+func (a *assembler) base() *sheet { return a.sheets[0] }
+
+// measured returns the number of rows that come from the base sheet.
+func (a *assembler) measured() int { return a.base().Len() * a.cells }
+
+func (a *assembler) len() int { return a.measured() + a.absent }
+
+func (a *assembler) warn(format string, args ...any) {
+	a.data.Warnings = append(a.data.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (a *assembler) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(a.data.Notes, text) {
+		a.data.Notes = append(a.data.Notes, text)
+	}
+}
+
+// findBase moves the sheet that holds the outcome to the front.
+func (a *assembler) findBase() error {
+	if a.Outcome == "" && len(a.scales) > 0 {
+		a.Outcome = a.scales[0].name
+	}
+	if a.Outcome == "" {
+		return source.Errorf(a.base().Name, 0, "no outcome is named; choose one with --outcome from %s", source.List(a.names()))
+	}
+	found, err := a.find(a.sources(a.Outcome)[0])
+	if err != nil {
+		return err
+	}
+	at := slices.Index(a.sheets, found.sheet)
+	a.sheets = slices.Insert(slices.Delete(a.sheets, at, at+1), 0, found.sheet)
+	a.data.base = found.sheet.Table
+	return nil
+}
+
+func (a *assembler) names() []string {
+	var names []string
+	for _, s := range a.sheets {
+		names = append(names, s.Names()...)
+	}
+	return names
+}
+
+// column returns a column from the first sheet that has it.
+func (a *assembler) column(name string) (*sheet, table.Column, error) {
+	at := slices.IndexFunc(a.sheets, func(s *sheet) bool { return s.Has(name) })
+	if at < 0 && len(a.sheets) > 1 {
+		return nil, table.Column{}, fmt.Errorf("none of the tables has a column %q; %s", name, source.Suggest(name, a.names()))
+	}
+	s := a.sheets[max(at, 0)]
+	column, err := s.Column(name)
+	return s, column, err
+}
+
+func named(name string) func(string) bool {
+	return func(other string) bool { return table.Fold(other) == table.Fold(name) }
+}
+
+// checkRoles refuses a design without factors, and a column in two roles.
+func (a *assembler) checkRoles() error {
+	if len(a.Between)+len(a.Within) == 0 {
+		return source.Errorf(a.base().Name, 0, "no factor is named; give --between for separate groups, or --within for conditions that each participant was in, from %s", source.List(a.names()))
+	}
+	roles := slices.Concat([]string{a.Outcome, a.Participant, a.Topic, a.Period}, a.Between, a.Within, a.Covariates)
+	for i, name := range roles {
+		if name != "" && slices.ContainsFunc(roles[:i], named(name)) {
+			return fmt.Errorf("the column %q is named twice; give it one role: outcome, participant, between, within, covariate, topic or period", name)
+		}
+	}
+	return nil
+}
+
+func (a *assembler) readFactors() (err error) {
+	d := a.data
+	for _, name := range slices.Concat(a.Between, a.Within) {
+		f, err := a.factor(name)
+		if err != nil {
+			return err
+		}
+		between := len(d.Between) < len(a.Between)
+		if a.labelLost(f, between); between {
+			d.Between = append(d.Between, f)
+		} else {
+			d.Within = append(d.Within, f)
+		}
+	}
+	if a.Topic != "" {
+		d.Topic, err = a.factor(a.Topic)
+	}
+	if a.Period != "" && err == nil {
+		d.Period, err = a.factor(a.Period)
+	}
+	if _, _, absent := a.column("period"); a.Period == "" && absent == nil && len(a.Within) == 1 && !named("period")(a.Within[0]) && !slices.ContainsFunc(a.Between, isOrder) {
+		a.warn("The data have periods, which this analysis ignores; --period period allows for practice and fatigue, and tests for carry-over.")
+	}
+	return err
+}
+
+func isOrder(name string) bool { return named("order")(name) || named("sequence")(name) }
+
+func (a *assembler) readVariables() (err error) {
+	d := a.data
+	for _, spec := range a.scales {
+		scale, err := a.score(spec)
+		if err != nil {
+			return err
+		}
+		d.Scales = append(d.Scales, scale)
+	}
+	if d.Outcome, err = a.variable(a.Outcome); err != nil {
+		return err
+	}
+	for _, name := range a.Covariates {
+		covariate, err := a.variable(name)
+		if err != nil {
+			return err
+		}
+		d.Covariates = append(d.Covariates, covariate)
+	}
+	for _, name := range a.Subgroups {
+		if err := a.readSubgroup(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fewValues is the most distinct numbers that are taken as the labels of subgroups.
+const fewValues = 4
+
+func (a *assembler) readSubgroup(name string) error {
+	if named(name)(a.Outcome) {
+		return errors.New("the outcome cannot define subgroups; name something known before the study")
+	}
+	_, column, err := a.column(name)
+	covariate := slices.ContainsFunc(a.Covariates, named(name))
+	if err == nil && !covariate && (!column.MostlyNumeric() || len(column.Keys().Levels) <= fewValues || slices.ContainsFunc(a.Between, named(name))) {
+		f, err := a.factor(name)
+		a.data.Subgroups = append(a.data.Subgroups, f)
+		return err
+	}
+	v, err := a.variable(name)
+	a.data.Moderators = append(a.data.Moderators, v)
+	return err
+}

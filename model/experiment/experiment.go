@@ -1,0 +1,165 @@
+// Package experiment puts a finished study's data together: from wide or long
+// tables, questionnaires and an allocation key, it makes one row for each
+// measurement. Rows that are excluded or incomplete stay, marked, so that every
+// participant can be accounted for.
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// Columns says what the columns of a study's tables mean.
+//
+// The outcome, a covariate or a scale's item may be a pattern: * stands for any
+// text, and {name} for a level of the factor with that name. The outcome may also
+// be several columns parted by commas, which are the levels of a within factor.
+type Columns struct {
+	Outcome     string
+	Participant string // empty for the usual names; without one, each row is a participant
+	Between     []string
+	Within      []string
+	Covariates  []string
+	Subgroups   []string
+	Topic       string
+	Period      string
+
+	Likert  []string  // each a list of answers parted by commas, the lowest first
+	Missing []string  // codes that stand for no answer
+	Scales  []string  // each NAME=ITEM,ITEM,-REVERSED
+	Range   []float64 // the lowest and highest answer to a scale's items
+	Exclude []string  // each "ID,ID: reason" or "CONDITION: reason"
+}
+
+// Factor is a named column of labels. One that a study lacks has no Codes.
+type Factor struct {
+	Name string
+	table.Factor
+}
+
+// Exists reports whether the study has the factor.
+func (f Factor) Exists() bool { return f.Codes != nil }
+
+// Variable is a named column of numbers, NaN where one is missing.
+type Variable struct {
+	Name   string
+	Values []float64
+}
+
+// Scale is a score made from items, which are stored with reversed ones turned round.
+type Scale struct {
+	Variable
+	Items    [][]float64
+	Reversed int
+}
+
+// Exclusion is one rule that takes rows out of the analysis.
+type Exclusion struct {
+	Rule   string // fit to publish: it quotes no id or value that could identify anyone
+	Reason string
+}
+
+// Data has a row for each measurement, and one for each participant who was assigned but has none.
+type Data struct {
+	Outcome     Variable
+	Participant Factor // without it each row is a participant
+	Between     Crossing
+	Within      Crossing
+	Covariates  []Variable
+	Topic       Factor
+	Period      Factor
+	Subgroups   []Factor   // those with labels or few values
+	Moderators  []Variable // subgroups that are continuous
+
+	Scales     []Scale
+	Exclusions []Exclusion
+	Excluded   []int32 // for each row, its position in Exclusions plus 1, or 0; nil without any
+
+	Warnings, Notes []string
+
+	rows []int32 // of a Subset, in the Data that Assemble made
+	base *table.Table
+	line func(row int) int // 0 for a participant who is not in base
+}
+
+// Len returns the number of rows.
+func (d *Data) Len() int { return len(d.Outcome.Values) }
+
+// Factors returns the between factors, then the within factors.
+func (d *Data) Factors() Crossing { return slices.Concat(d.Between, d.Within) }
+
+// IsExcluded reports whether a rule excludes a row.
+func (d *Data) IsExcluded(row int) bool { return d.Excluded != nil && d.Excluded[row] != 0 }
+
+// People returns the number of participants.
+func (d *Data) People() int {
+	if d.Participant.Exists() {
+		return len(d.Participant.Levels)
+	}
+	return d.Len()
+}
+
+// Person returns the number of a row's participant, or -1 if it names none.
+func (d *Data) Person(row int) int {
+	if d.Participant.Exists() {
+		return int(d.Participant.Codes[row])
+	}
+	return row
+}
+
+// Line returns the line of the outcome's file from which a row comes, or 0.
+func (d *Data) Line(row int) int {
+	if d.line == nil {
+		return 0
+	}
+	return d.line(d.Origin(row))
+}
+
+// Errorf returns an error located at a row.
+func (d *Data) Errorf(row int, format string, args ...any) error {
+	if d.base == nil {
+		return fmt.Errorf(format, args...)
+	}
+	return source.Errorf(d.base.Name, d.Line(row), format, args...)
+}
+
+// ID returns the id of a row's participant, which may identify them.
+func (d *Data) ID(row int) string {
+	if d.Participant.Exists() {
+		return d.Participant.Levels[d.Person(row)]
+	}
+	return fmt.Sprint("line ", d.Line(row))
+}
+
+// Who names a row's participant in words fit to publish.
+func (d *Data) Who(row int) string {
+	if d.Participant.Exists() {
+		return publicName(d.ID(row), d.Line(row))
+	}
+	return d.ID(row)
+}
+
+var shortCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_-]{1,12}$`) })
+
+// publicName returns an id if it is a short code. Any other, which may be an
+// address, a full name or a recruiting platform's id, is named by its line.
+func publicName(id string, line int) string {
+	switch {
+	case shortCode().MatchString(id):
+		return id
+	case line == 0:
+		return "one without data"
+	}
+	return fmt.Sprint("the one on line ", line)
+}
+
+// IsBinary reports whether every value is 0, 1 or missing.
+func (v Variable) IsBinary() bool {
+	return !slices.ContainsFunc(v.Values, func(x float64) bool { return x != 0 && x != 1 && !math.IsNaN(x) })
+}

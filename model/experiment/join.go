@@ -1,0 +1,292 @@
+package experiment
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// sheet is one table, and how its rows line up with the rows of the Data.
+type sheet struct {
+	*table.Table
+	id       table.Column
+	excluded []int32 // as Data.Excluded, for its own rows
+
+	at    []int32  // for each row of the Data, its own row or -1; nil in the base
+	first []int32  // for each participant, its first row or -1; nil in the base
+	twins [][2]int // pairs of its rows that fit the same rows of the Data
+}
+
+func (s *sheet) isExcluded(row int) bool { return s.excluded != nil && s.excluded[row] != 0 }
+
+// rowIn returns the row of a sheet that belongs to a row of the Data, or -1.
+func (a *assembler) rowIn(s *sheet, row int) int {
+	switch {
+	case s.at != nil:
+		return int(s.at[row])
+	case row >= a.measured():
+		return -1
+	case a.cells == 1:
+		return row
+	}
+	return row / a.cells
+}
+
+// matchKey is what must agree between tables: P07 is p07, and 007 is 7, since
+// people type ids and spreadsheets drop their zeros.
+func matchKey(label string) string {
+	if x, ok := table.ParseNumber(label); ok && len(label) <= 15 && !strings.ContainsAny(label, "eE") {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return strings.ToLower(label)
+}
+
+// identify finds the column of participants in each sheet.
+func (a *assembler) identify() (err error) {
+	usual := []string{"participant", "participant id", "subject", "subject id", "user", "user id", "pid", "id"}
+	usual = slices.DeleteFunc(usual, func(name string) bool {
+		return slices.ContainsFunc(slices.Concat(a.Between, a.Within, []string{a.Topic}), named(name))
+	})
+	if a.Participant != "" {
+		if _, _, err := a.column(a.Participant); err != nil {
+			return err
+		}
+		usual = slices.Insert(usual, 0, a.Participant)
+	}
+	needed := len(a.sheets) > 1 || a.Topic != "" || slices.ContainsFunc(a.Within, func(name string) bool { return a.wideFactor(name) == nil })
+	for _, s := range a.sheets {
+		if needed || s.Has(usual...) {
+			if s.id, err = s.Pick("", "participant", usual...); err != nil {
+				return err
+			}
+		}
+	}
+	a.data.line = func(row int) int {
+		if row >= a.measured() {
+			return 0
+		}
+		return a.base().Line(row / a.cells)
+	}
+	return nil
+}
+
+// join lines the other sheets up with the base, and names the ids that do not match.
+func (a *assembler) join() error {
+	people, base := &a.data.Participant, a.base()
+	switch {
+	case base.id.Exists():
+		*people = Factor{base.id.Name, base.id.Keys()}
+	case a.cells > 1:
+		*people = Factor{Name: "participant"}
+		for row := range base.Len() {
+			people.Levels, people.Codes = append(people.Levels, strconv.Itoa(row+1)), append(people.Codes, int32(row))
+		}
+	}
+	var numbers map[string]int32
+	if len(a.sheets) > 1 {
+		numbers = a.unifyIDs()
+	}
+	if a.cells > 1 {
+		unfolded := make([]int32, a.measured())
+		for row := range unfolded {
+			unfolded[row] = people.Codes[row/a.cells]
+		}
+		people.Codes = unfolded
+	}
+	inBase := len(people.Levels)
+	for _, s := range a.sheets[1:] {
+		a.addAssigned(s, numbers)
+	}
+	a.codeWideFactors()
+	for i, s := range a.sheets[1:] {
+		if err := a.lineUp(s, a.sheets[:i+1], numbers, inBase); err != nil {
+			return err
+		}
+	}
+	a.markExcluded()
+	return nil
+}
+
+// unifyIDs makes one participant of the base's ids that have one matchKey, and returns their numbers by it.
+func (a *assembler) unifyIDs() map[string]int32 {
+	people, numbers := &a.data.Participant, map[string]int32{}
+	var ids []string
+	for row, code := range people.Codes {
+		if code < 0 {
+			continue
+		}
+		key := matchKey(people.Levels[code])
+		if _, known := numbers[key]; !known {
+			numbers[key], ids = int32(len(ids)), append(ids, people.Levels[code])
+		}
+		people.Codes[row] = numbers[key]
+	}
+	people.Levels = ids
+	return numbers
+}
+
+// addAssigned adds a row for each participant whom a sheet assigns to conditions but the base lacks.
+func (a *assembler) addAssigned(s *sheet, numbers map[string]int32) {
+	if !s.Has(slices.Concat(a.Between, a.Within)...) {
+		return
+	}
+	people := &a.data.Participant
+	for row := range s.Len() {
+		id := s.id.Text(row)
+		if _, known := numbers[matchKey(id)]; !known && id != "" {
+			numbers[matchKey(id)] = int32(len(people.Levels))
+			people.Levels, people.Codes = append(people.Levels, id), append(people.Codes, int32(len(people.Levels)))
+			a.absent++
+		}
+	}
+}
+
+// sharedKeys returns the factors on which, beside the participant, a sheet's rows
+// must agree with the earlier sheets, and the sheet's own columns of them.
+func (a *assembler) sharedKeys(s *sheet, earlier []*sheet) (theirs []Factor, own []table.Column, err error) {
+	for _, name := range slices.Concat(a.Within, []string{a.Topic, a.Period, "period", "topic", "task"}) {
+		known := a.wideFactor(name) != nil || slices.ContainsFunc(earlier, func(s *sheet) bool { return s.Has(name) })
+		if !known || !s.Has(name) || slices.ContainsFunc(theirs, func(f Factor) bool { return named(name)(f.Name) }) {
+			continue
+		}
+		f, err := a.factor(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		column, err := s.Column(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		theirs, own = append(theirs, f), append(own, column)
+	}
+	return theirs, own, nil
+}
+
+func (a *assembler) lineUp(s *sheet, earlier []*sheet, numbers map[string]int32, inBase int) error {
+	theirs, own, err := a.sharedKeys(s, earlier)
+	if err != nil {
+		return err
+	}
+	type key struct {
+		person int32
+		labels string
+	}
+	rows := map[key]int{}
+	s.first = slices.Repeat([]int32{-1}, a.data.People())
+	var strangers names
+	for row := range s.Len() {
+		person, known := numbers[matchKey(s.id.Text(row))]
+		if (!known || int(person) >= inBase) && !s.isExcluded(row) {
+			strangers.add(s.id.Text(row), s.Line(row))
+		}
+		if !known {
+			continue
+		}
+		if s.first[person] < 0 {
+			s.first[person] = int32(row)
+		}
+		k := key{person: person}
+		for _, column := range own {
+			k.labels += matchKey(column.Text(row)) + "\x00"
+		}
+		if twin, seen := rows[k]; !seen || s.isExcluded(twin) {
+			rows[k] = row
+		} else if !s.isExcluded(row) {
+			s.twins = append(s.twins, [2]int{twin, row})
+		}
+	}
+	s.at = slices.Repeat([]int32{-1}, a.len())
+	var unmatched names
+	for row, person := range a.data.Participant.Codes {
+		k := key{person: person}
+		for _, f := range theirs {
+			if code := f.Codes[row]; code >= 0 {
+				k.labels += matchKey(f.Levels[code])
+			}
+			k.labels += "\x00"
+		}
+		if at, found := rows[k]; found {
+			s.at[row] = int32(at)
+		} else if person >= 0 && row < a.measured() && !a.base().isExcluded(row/a.cells) {
+			unmatched.add(a.data.ID(row), a.data.Line(row))
+		}
+	}
+	return a.reportMatches(s, own, strangers, unmatched)
+}
+
+func (a *assembler) reportMatches(s *sheet, keys []table.Column, strangers, unmatched names) error {
+	by, baseName := s.id.Name, a.base().Name
+	for _, column := range keys {
+		by += " and " + column.Name
+	}
+	if slices.Max(s.at[:a.measured()]) < 0 {
+		return source.Errorf(s.Name, 0, "no row matches one of %s by %s; it has ids such as %q against %q, so check them, or name their column with --participant",
+			baseName, by, source.Short(s.id.Text(0)), source.Short(a.base().id.Text(0)))
+	}
+	a.note("%s is joined by %s.", filepath.Base(s.Name), by)
+	if len(unmatched.list) > 0 {
+		a.warn("Rows of %s have no match in %s by %s: %s.", filepath.Base(baseName), filepath.Base(s.Name), by, source.List(unmatched.list))
+	}
+	if len(strangers.list) > 0 {
+		a.warn("Ids in %s are not in %s: %s.", filepath.Base(s.Name), filepath.Base(baseName), source.List(strangers.list))
+	}
+	return nil
+}
+
+// names lists participants once each, in words fit to publish.
+type names struct {
+	list []string
+	seen map[string]bool
+}
+
+func (n *names) add(id string, line int) {
+	if n.seen == nil {
+		n.seen = map[string]bool{}
+	}
+	if !n.seen[id] {
+		n.seen[id], n.list = true, append(n.list, publicName(id, line))
+	}
+}
+
+// checkTwins refuses a column in which two rows that fit one measurement disagree.
+func (s *sheet) checkTwins(column table.Column) error {
+	for _, twins := range s.twins {
+		if first, second := column.Text(twins[0]), column.Text(twins[1]); first != second {
+			return column.Errorf(twins[1], "participant %q has %q here but %q on line %d; remove or exclude one of the rows, or add the column that tells them apart to both tables",
+				source.Short(s.id.Text(twins[1])), source.Short(second), source.Short(first), s.Line(twins[0]))
+		}
+	}
+	return nil
+}
+
+// checkIDs refuses a measurement of nobody, and a participant with two rows of a wide table.
+func (a *assembler) checkIDs() error {
+	d, base := a.data, a.base()
+	if !base.id.Exists() {
+		return nil
+	}
+	long := base.Has(slices.Concat(a.Within, []string{a.Topic, a.Period, "period", "topic", "task", "trial"})...)
+	lines, nobody := make([]int32, d.People()), names{}
+	for row, person := range d.Participant.Codes[:a.measured()] {
+		switch empty := math.IsNaN(d.Outcome.Values[row]); {
+		case empty && person < 0:
+			nobody.add(strconv.Itoa(d.Line(row)), 0)
+		case empty || d.IsExcluded(row):
+		case person < 0:
+			return base.id.Errorf(row/a.cells, "the participant is missing; fill it in, or exclude the row")
+		case a.cells > 1 && !long && lines[person] != 0 && int(lines[person]) != d.Line(row):
+			return d.Errorf(row, "participant %q is also on line %d; a wide table has one row each, so remove or exclude one", source.Short(d.ID(row)), lines[person])
+		default:
+			lines[person] = int32(d.Line(row))
+		}
+	}
+	if len(nobody.list) > 0 {
+		a.note("Rows with no participant and no usable outcome are not counted, on line(s) %s.", source.List(nobody.list))
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// spread is the columns that a name or a pattern stands for.
+type spread struct {
+	name    string // for the results
+	sheet   *sheet
+	factors []string // named in braces
+	columns []table.Column
+	levels  [][]string // for each column, its level of each of the factors
+}
+
+var wildcard = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*|\{[^{}]+\}`) })
+
+// find returns the columns of a name, a pattern or a list, from the first sheet that has any.
+func (a *assembler) find(name string) (spread, error) {
+	s, column, err := a.column(name)
+	switch {
+	case err == nil:
+		return spread{name: column.Name, sheet: s, columns: []table.Column{column}, levels: [][]string{nil}}, nil
+	case wildcard().MatchString(name):
+		return a.findPattern(name)
+	case name == a.Outcome && strings.Contains(name, ","):
+		return a.findList(name)
+	}
+	return spread{}, err
+}
+
+func (a *assembler) findPattern(pattern string) (spread, error) {
+	var found spread
+	var expression strings.Builder
+	literals, wildcards := wildcard().Split(pattern, -1), wildcard().FindAllString(pattern, -1)
+	for i, literal := range literals {
+		expression.WriteString(regexp.QuoteMeta(literal))
+		switch {
+		case i == len(wildcards):
+		case wildcards[i] == "*":
+			expression.WriteString(".*")
+		case named("{period}")(wildcards[i]):
+			found.factors = append(found.factors, "period")
+			expression.WriteString(`(\d+)`)
+		default:
+			found.factors = append(found.factors, strings.Trim(wildcards[i], "{} "))
+			expression.WriteString("(.+?)")
+		}
+	}
+	matcher, err := regexp.Compile("(?is)^" + expression.String() + "$")
+	if err != nil {
+		return found, fmt.Errorf("%q is not a pattern: %w", source.Short(pattern), err)
+	}
+	found.name = strings.Trim(strings.Join(literals, ""), " _-.:[]()")
+	if found.name == "" {
+		found.name = "outcome"
+	}
+	for _, found.sheet = range a.sheets {
+		for _, column := range found.sheet.Columns() {
+			if match := matcher.FindStringSubmatch(column.Name); match != nil {
+				found.columns, found.levels = append(found.columns, column), append(found.levels, match[1:])
+			}
+		}
+		if len(found.columns) > 0 {
+			return found, nil
+		}
+	}
+	return found, fmt.Errorf("no column fits the pattern %q; write it to fit some of %s", pattern, source.List(a.names()))
+}
+
+// findList takes columns as the levels of the within factor that is not a column itself.
+func (a *assembler) findList(list string) (spread, error) {
+	found := spread{name: "outcome", factors: []string{"condition"}}
+	for _, name := range a.Within {
+		if _, _, err := a.column(name); err != nil {
+			found.factors[0] = name
+		}
+	}
+	for _, name := range splitList(list) {
+		s, column, err := a.column(name)
+		if err != nil {
+			return found, err
+		} else if found.sheet != nil && found.sheet != s {
+			return found, fmt.Errorf("the columns %q are in different tables; put them in one", list)
+		}
+		found.sheet, found.columns, found.levels = s, append(found.columns, column), append(found.levels, []string{column.Name})
+	}
+	if found.sheet == nil {
+		return found, fmt.Errorf("%q names no column; choose from %s", list, source.List(a.names()))
+	}
+	return found, nil
+}
+
+func splitList(list string) []string {
+	var items []string
+	for item := range strings.SplitSeq(list, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// findWideFactors unfolds the base sheet by the factors that the outcome's columns stand for.
+func (a *assembler) findWideFactors() error {
+	for _, name := range a.sources(a.Outcome) {
+		found, err := a.find(name)
+		if err != nil {
+			return err
+		}
+		for i, factor := range found.factors {
+			if a.base().Has(factor) {
+				continue
+			}
+			if a.wideFactor(factor) == nil {
+				a.wide = append(a.wide, Factor{Name: factor})
+			}
+			f := a.wideFactor(factor)
+			for _, levels := range found.levels {
+				if !slices.ContainsFunc(f.Levels, func(level string) bool { return matchKey(level) == matchKey(levels[i]) }) {
+					f.Levels = append(f.Levels, levels[i])
+				}
+			}
+		}
+	}
+	implied := len(a.Within) == 0
+	for _, f := range a.wide {
+		sortIfNumeric(f.Levels)
+		if a.cells *= len(f.Levels); a.measured() > MaxRows {
+			return source.Errorf(a.base().Name, 0, "the pattern makes more than the limit of %d measurements; narrow it", MaxRows)
+		}
+		if implied && !named(f.Name)(a.Topic) && !named(f.Name)(a.Period) {
+			a.Within = append(slices.Clip(a.Within), f.Name)
+		}
+		a.note("The columns of the outcome stand for the levels of %s: %s.", f.Name, source.List(f.Levels))
+	}
+	return nil
+}
+
+func sortIfNumeric(levels []string) {
+	if !slices.ContainsFunc(levels, func(level string) bool { _, ok := table.ParseNumber(level); return !ok }) {
+		slices.SortFunc(levels, func(a, b string) int {
+			x, _ := table.ParseNumber(a)
+			y, _ := table.ParseNumber(b)
+			return cmp.Compare(x, y)
+		})
+	}
+}
+
+func (a *assembler) wideFactor(name string) *Factor {
+	if at := slices.IndexFunc(a.wide, func(f Factor) bool { return named(name)(f.Name) }); at >= 0 {
+		return &a.wide[at]
+	}
+	return nil
+}
+
+// codeWideFactors gives each row its levels of the wide factors.
+func (a *assembler) codeWideFactors() {
+	stride := a.cells
+	for i := range a.wide {
+		f := &a.wide[i]
+		stride /= len(f.Levels)
+		f.Codes = slices.Repeat([]int32{-1}, a.len())
+		for row := range a.measured() {
+			f.Codes[row] = int32(row / stride % len(f.Levels))
+		}
+	}
+}

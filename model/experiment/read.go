@@ -1,0 +1,265 @@
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// usable returns a column with its missing codes emptied, and its excluded rows
+// too, so that nothing typed in those can stop the analysis.
+func (a *assembler) usable(s *sheet, column table.Column) (table.Column, error) {
+	if err := s.checkTwins(column); err != nil || s.excluded == nil && len(a.Missing) == 0 {
+		return column, err
+	}
+	return column.Recoded(func(row int, cell string) string {
+		if s.isExcluded(row) || slices.ContainsFunc(a.Missing, func(code string) bool { return strings.EqualFold(code, cell) }) {
+			return ""
+		}
+		return cell
+	}), nil
+}
+
+// factor reads a column of labels, or returns a wide factor.
+func (a *assembler) factor(name string) (Factor, error) {
+	if f := a.wideFactor(name); f != nil {
+		return *f, nil
+	}
+	s, written, err := a.column(name)
+	if err != nil {
+		return Factor{}, err
+	}
+	column, err := a.usable(s, written)
+	if err != nil {
+		return Factor{}, err
+	}
+	own, err := column.Factor()
+	if err != nil {
+		return Factor{}, err
+	}
+	f := Factor{column.Name, own}
+	if s.at != nil || a.len() != s.Len() {
+		f.Codes = slices.Repeat([]int32{-1}, a.len())
+		for row := range f.Codes {
+			if at := a.rowIn(s, row); at >= 0 {
+				f.Codes[row] = own.Codes[at]
+			}
+		}
+	}
+	a.orderByLikert(&f)
+	return f, nil
+}
+
+// labelLost gives a factor's level to the rows that are excluded or, if it is a between
+// factor, only in a key, so that they can be counted by it.
+func (a *assembler) labelLost(f Factor, between bool) {
+	if a.absent == 0 && a.data.Excluded == nil {
+		return
+	}
+	codes := map[string]int32{}
+	for code, level := range f.Levels {
+		codes[matchKey(level)] = int32(code)
+	}
+	for _, s := range a.sheets {
+		column, err := s.Column(f.Name)
+		for row := range f.Codes {
+			if err != nil || f.Codes[row] >= 0 || a.data.Person(row) < 0 || row < a.measured() && !a.data.IsExcluded(row) {
+				continue
+			}
+			at := a.rowIn(s, row)
+			if at < 0 && between && s.first != nil {
+				at = int(s.first[a.data.Person(row)])
+			}
+			if at < 0 {
+				continue
+			}
+			if code, known := codes[matchKey(column.Text(at))]; known {
+				f.Codes[row] = code
+			}
+		}
+	}
+}
+
+// orderByLikert puts a factor's levels in a declared order that has them all.
+func (a *assembler) orderByLikert(f *Factor) {
+	for _, list := range a.Likert {
+		positions := likertPositions(list)
+		if slices.ContainsFunc(f.Levels, func(level string) bool { return positions[table.Fold(level)] == 0 }) {
+			continue
+		}
+		sorted := slices.SortedStableFunc(slices.Values(f.Levels), func(x, y string) int { return positions[table.Fold(x)] - positions[table.Fold(y)] })
+		for row, code := range f.Codes {
+			if code >= 0 {
+				f.Codes[row] = int32(slices.Index(sorted, f.Levels[code]))
+			}
+		}
+		f.Levels = sorted
+		return
+	}
+}
+
+// likertPositions numbers a list's answers from 1.
+func likertPositions(list string) map[string]int {
+	positions := map[string]int{}
+	for i, answer := range splitList(list) {
+		positions[table.Fold(answer)] = i + 1
+	}
+	return positions
+}
+
+// answers is a column read as numbers, by the rows of its own sheet.
+type answers struct {
+	table.Column
+	values []float64
+	points int // of the Likert list that gave them, or 0
+}
+
+func (a *assembler) numbers(s *sheet, column table.Column) (answers, error) {
+	column, err := a.usable(s, column)
+	if err != nil {
+		return answers{}, err
+	}
+	values, notNumbers := column.Numbers(a.Missing...)
+	if notNumbers == nil {
+		return answers{column, values, 0}, nil
+	}
+	words := slices.DeleteFunc(column.Keys().Levels, func(cell string) bool { _, ok := table.ParseNumber(cell); return ok || table.IsMissing(cell) })
+	if len(words) == 0 {
+		return answers{}, notNumbers
+	}
+	read := func(points int, recode func(string) (string, bool)) (answers, error) {
+		values, err := column.Recoded(func(_ int, cell string) string {
+			if number, ok := recode(cell); ok {
+				return number
+			}
+			return cell
+		}).Numbers(a.Missing...)
+		return answers{column, values, points}, err
+	}
+	stranger := words[0]
+	for _, list := range a.Likert {
+		positions := likertPositions(list)
+		unlisted := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return positions[table.Fold(word)] > 0 })
+		if len(unlisted) == 0 {
+			a.note("Answers are scored from 1 to %d: %s.", len(positions), strings.Join(splitList(list), ", "))
+			return read(len(positions), func(cell string) (string, bool) {
+				position := positions[table.Fold(cell)]
+				return strconv.Itoa(position), position > 0
+			})
+		} else if len(unlisted) < len(words) {
+			stranger = unlisted[0]
+		}
+	}
+	if !slices.ContainsFunc(column.Keys().Levels, func(cell string) bool { _, ok := truth(cell); return !ok && !table.IsMissing(cell) }) {
+		a.note("In %s, words such as yes and true count as 1, and their opposites as 0.", column.Name)
+		return read(0, truth)
+	}
+	if column.MostlyNumeric() {
+		return answers{}, fmt.Errorf("%w (or declare it with --missing)", notNumbers)
+	}
+	row := 0
+	for column.Text(row) != stranger {
+		row++
+	}
+	return answers{}, column.Errorf(row, "%q is neither a number nor a declared answer; list the answers from lowest to highest with --likert, or give it to --missing. The column has %s",
+		source.Short(stranger), source.List(words))
+}
+
+// variable reads a scale, or the one column that a name or pattern gives for each cell.
+func (a *assembler) variable(name string) (Variable, error) {
+	if at := slices.IndexFunc(a.data.Scales, func(s Scale) bool { return named(name)(s.Name) }); at >= 0 {
+		return a.data.Scales[at].Variable, nil
+	}
+	found, err := a.find(name)
+	if err != nil {
+		return Variable{}, err
+	}
+	series, err := a.gather(found, func(column table.Column) ([]float64, error) {
+		read, err := a.numbers(found.sheet, column)
+		return read.values, err
+	})
+	if err == nil && len(series) > 1 {
+		err = fmt.Errorf("%q fits several columns for one measurement; narrow it, name what tells them apart in braces as in time_{system}, or combine them with --scale", name)
+	}
+	if err != nil {
+		return Variable{}, err
+	}
+	if len(found.factors) == 0 {
+		found.name = found.columns[0].Name
+	}
+	return Variable{found.name, series[0]}, nil
+}
+
+// gather lays a spread's columns out by the rows of the Data. Series i takes, in
+// each row, the ith of the columns that have the row's levels.
+func (a *assembler) gather(found spread, read func(table.Column) ([]float64, error)) (series [][]float64, err error) {
+	var factors []Factor
+	for _, name := range found.factors {
+		f, err := a.factor(name)
+		if err != nil {
+			return nil, err
+		}
+		factors = append(factors, f)
+	}
+	counts := map[string]int{}
+	for c, column := range found.columns {
+		values, err := read(column)
+		if err != nil {
+			return nil, err
+		}
+		if len(factors) == 0 && found.sheet.at == nil && a.len() == len(values) {
+			series = append(series, values)
+			continue
+		}
+		codes := make([]int32, len(factors))
+		for i, f := range factors {
+			codes[i] = int32(slices.IndexFunc(f.Levels, func(level string) bool { return matchKey(level) == matchKey(found.levels[c][i]) }))
+		}
+		if slices.Contains(codes, -1) {
+			a.warn("The column %s is not used, since no measurement has its level.", column.Name)
+			continue
+		}
+		cell := fmt.Sprint(codes)
+		if counts[cell]++; counts[cell] > len(series) {
+			series = append(series, slices.Repeat([]float64{math.NaN()}, a.len()))
+		}
+		a.fill(series[counts[cell]-1], found.sheet, values, factors, codes)
+	}
+	for _, count := range counts {
+		if count != len(series) {
+			return nil, source.Errorf(found.sheet.Name, 0, "the columns that fit %q are not equally many for each %s; narrow the pattern", found.name, strings.Join(found.factors, " and "))
+		}
+	}
+	if len(series) == 0 {
+		return nil, source.Errorf(found.sheet.Name, 0, "the columns that fit %q have none of the levels of %s; spell them alike", found.name, strings.Join(found.factors, " and "))
+	}
+	return series, nil
+}
+
+// fill copies a sheet's values into the rows that have the given levels.
+func (a *assembler) fill(series []float64, s *sheet, values []float64, factors []Factor, codes []int32) {
+	fits := func(row int) bool {
+		for i, f := range factors {
+			if f.Codes[row] != codes[i] {
+				return false
+			}
+		}
+		return true
+	}
+	from, step := 0, 1
+	if len(factors) == len(a.wide) && !slices.ContainsFunc(factors, func(f Factor) bool { return a.wideFactor(f.Name) == nil }) {
+		for step = a.cells; from < step && !fits(from); { // only one cell of each row of the base fits
+			from++
+		}
+	}
+	for row := from; row < len(series); row += step {
+		if at := a.rowIn(s, row); at >= 0 && fits(row) {
+			series[row] = values[at]
+		}
+	}
+}

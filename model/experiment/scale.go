@@ -1,0 +1,143 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// susItems is the length of Brooke's System Usability Scale, whose even items are negative.
+const susItems = 10
+
+type scaleSpec struct {
+	name     string
+	items    []string // names or patterns
+	reversed []string // those of them, or columns that they cover, that are keyed in reverse
+}
+
+func (s scaleSpec) isSUS() bool {
+	name := strings.ToLower(s.name)
+	return name == "sus" || strings.HasPrefix(name, "sus_")
+}
+
+func (a *assembler) parseScales() error {
+	if len(a.Range) != 0 && (len(a.Range) != 2 || a.Range[0] >= a.Range[1]) {
+		return errors.New("the range is the lowest and the highest answer; write it as in 1,7")
+	}
+	for _, text := range a.Scales {
+		name, list, _ := strings.Cut(text, "=")
+		spec := scaleSpec{name: strings.TrimSpace(name)}
+		for _, item := range splitList(list) {
+			item, reversed := strings.CutPrefix(item, "-")
+			if spec.items = append(spec.items, item); reversed {
+				spec.reversed = append(spec.reversed, item)
+			}
+		}
+		if spec.name == "" || len(spec.items) == 0 {
+			return fmt.Errorf("%q is not a scale; write its name and items, with a minus before reversed ones, as in trust=Q1,Q2,-Q3 or sus=SUS_*", source.Short(text))
+		}
+		a.scales = append(a.scales, spec)
+	}
+	return nil
+}
+
+// sources returns the items of the scale with a name, or else the name itself.
+func (a *assembler) sources(name string) []string {
+	if at := slices.IndexFunc(a.scales, func(s scaleSpec) bool { return named(name)(s.name) }); at >= 0 {
+		return a.scales[at].items
+	}
+	return []string{name}
+}
+
+// score makes a scale the mean of its items, missing if any is. SUS runs from 0 to 100.
+func (a *assembler) score(spec scaleSpec) (Scale, error) {
+	scale := Scale{Variable: Variable{spec.name, make([]float64, a.len())}}
+	reversed, used := map[table.Column]bool{}, map[table.Column]bool{}
+	for _, item := range spec.reversed {
+		found, err := a.find(item)
+		if err != nil {
+			return scale, err
+		}
+		for _, column := range found.columns {
+			reversed[column] = true
+		}
+	}
+	if spec.isSUS() && len(reversed) > 0 {
+		return scale, errors.New("SUS reverses its even items itself; list the ten in order, without a minus")
+	}
+	for _, item := range spec.items {
+		found, err := a.find(item)
+		if err != nil {
+			return scale, err
+		}
+		if !slices.ContainsFunc(found.columns, func(c table.Column) bool { return !used[c] }) {
+			continue // a pattern covered it, and it is named again to be reversed
+		}
+		series, err := a.gather(found, func(column table.Column) ([]float64, error) {
+			if used[column] {
+				return nil, fmt.Errorf("the scale %s has the column %q twice; list a pattern before the items of it that are reversed", spec.name, column.Name)
+			}
+			used[column] = true
+			return a.keyed(spec, found.sheet, column, reversed[column])
+		})
+		if err != nil {
+			return scale, err
+		}
+		scale.Items = append(scale.Items, series...)
+	}
+	scale.Reversed = len(reversed) * len(scale.Items) / len(used)
+	if spec.isSUS() && len(scale.Items) != susItems {
+		return scale, fmt.Errorf("SUS has %d items, but %s gives %d; list them in order, or give the scale another name", susItems, strings.Join(spec.items, ","), len(scale.Items))
+	}
+	scale.total(spec.isSUS())
+	return scale, nil
+}
+
+func (s *Scale) total(sus bool) {
+	for i, item := range s.Items {
+		for row := range item {
+			if sus && i%2 == 1 {
+				item[row] = 6 - item[row]
+			}
+			s.Values[row] += item[row]
+		}
+	}
+	for row, sum := range s.Values {
+		if s.Values[row] = sum / float64(len(s.Items)); sus {
+			s.Values[row], s.Reversed = 2.5*(sum-susItems), susItems/2
+		}
+	}
+}
+
+// keyed reads an item, checks it against the range of answers, and turns it round if it is reversed.
+func (a *assembler) keyed(spec scaleSpec, s *sheet, column table.Column, reversed bool) ([]float64, error) {
+	read, err := a.numbers(s, column)
+	limits := a.Range
+	switch {
+	case err != nil:
+		return nil, err
+	case spec.isSUS() && read.points != 0 && read.points != 5:
+		return nil, fmt.Errorf("SUS has 5 answers, but --likert lists %d; list five", read.points)
+	case spec.isSUS():
+		limits = []float64{1, 5}
+	case read.points > 0:
+		limits = []float64{1, float64(read.points)}
+	case len(limits) == 0 && reversed:
+		return nil, fmt.Errorf("reversing %s needs the lowest and highest possible answer; give them as in --range 1,7", column.Name)
+	case len(limits) == 0:
+		return read.values, nil
+	}
+	for row, answer := range read.values {
+		if answer < limits[0] || answer > limits[1] {
+			return nil, column.Errorf(row, "%g is outside the answers %g to %g; correct it, or declare it with --missing", answer, limits[0], limits[1])
+		}
+		if reversed {
+			read.values[row] = limits[0] + limits[1] - answer
+		}
+	}
+	return read.values, nil
+}

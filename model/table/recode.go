@@ -1,0 +1,23 @@
+package table
+
+import "strings"
+
+// Recoded returns a copy of the column with each cell replaced by what recode makes
+// of it. The copy keeps the file and lines for its errors, and the decimal mark
+// that the whole table implies.
+func (c Column) Recoded(recode func(row int, cell string) string) Column {
+	t := &Table{
+		Name: c.table.Name, Header: []string{c.Name}, headerLine: c.table.headerLine, lines: c.table.lines,
+		offsets: make([]int, 1, c.Len()+1),
+	}
+	if mark, err := c.decimalMark(); err == nil {
+		t.decimal = map[byte]string{'.': "point", ',': "comma"}[mark]
+	}
+	var text strings.Builder
+	for row := range c.Len() {
+		text.WriteString(recode(row, c.Text(row)))
+		t.offsets = append(t.offsets, text.Len())
+	}
+	t.text = text.String()
+	return Column{Name: c.Name, table: t}
+}
