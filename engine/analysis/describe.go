@@ -1,0 +1,177 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/anova"
+	"github.com/umeval/umeval/engine/power"
+	"github.com/umeval/umeval/engine/stats"
+	"github.com/umeval/umeval/model/experiment"
+)
+
+// Cell describes one combination of the factors, in the outcome's units.
+type Cell struct {
+	Labels           []string
+	N                int
+	Mean, SD, Median float64
+}
+
+// The names of the checks of assumptions.
+const (
+	CheckLevene        = "equal variances (Levene)"
+	CheckBrownForsythe = "equal variances (Brown-Forsythe)"
+	CheckNormality     = "normal residuals (Shapiro-Wilk)"
+)
+
+// describe summarises each cell, and the reliability of each scale.
+func (r *Result) describe(context.Context) (warnings []string, _ error) {
+	factors := r.Data.Factors()
+	for cell, values := range r.byCell() {
+		if len(values) == 0 {
+			continue
+		}
+		for i := range values {
+			values[i] = r.Natural(values[i])
+		}
+		g := stats.NewGroup(values)
+		r.Cells = append(r.Cells, Cell{factors.Labels(cell), g.N, g.Mean, math.Sqrt(g.Variance), stats.Median(values)})
+	}
+	for _, scale := range r.Data.Scales {
+		alpha := stats.Cronbach(r.distinctAnswers(scale))
+		if r.Reliability = append(r.Reliability, alpha); alpha.Value < 0.6 {
+			warnings = append(warnings, fmt.Sprintf("The items of %s agree poorly (alpha = %.2f); check that the reversed ones are marked with a minus.", scale.Name, alpha.Value))
+		}
+	}
+	return warnings, nil
+}
+
+// distinctAnswers counts a questionnaire once, though a join repeats it for each of its participant's rows.
+func (v *Verdict) distinctAnswers(scale experiment.Scale) [][]float64 {
+	items := scale.Items
+	if scale.Name == v.Data.Outcome.Name {
+		return items
+	}
+	distinct, seen, answers := make([][]float64, len(items)), map[string]bool{}, make([]float64, len(items))
+	for row := range v.Data.Len() {
+		for i, item := range items {
+			answers[i] = item[row]
+		}
+		if key := fmt.Sprint(v.Data.Person(row), answers); !seen[key] {
+			seen[key] = true
+			for i, answer := range answers {
+				distinct[i] = append(distinct[i], answer)
+			}
+		}
+	}
+	return distinct
+}
+
+// check tests the assumptions. Their results never change the test.
+func (r *Result) check(context.Context) (warnings []string, _ error) {
+	r.Residuals = r.model.residuals()
+	observed, _ := r.Observed()
+	r.Fitted = floats.SubTo(make([]float64, len(observed)), observed, r.Residuals)
+	if r.Family == Success {
+		return nil, nil
+	}
+	if len(r.Data.Between) > 0 && r.Family != MixedModel {
+		warnings = r.checkVariances()
+	}
+	residuals := r.Residuals
+	if r.Family != MixedModel && r.Data.Within.Cells() == 2 { // a participant's two residuals mirror each other
+		residuals = make([]float64, len(r.Residuals)/2)
+		for i := range residuals {
+			residuals[i] = r.Residuals[2*i]
+		}
+	}
+	if normality := stats.ShapiroWilk(residuals); !math.IsNaN(normality.P) {
+		r.Checks = append(r.Checks, NamedTest{CheckNormality, "W", normality})
+		if normality.P < 0.01 && r.Data.People() < 100 && r.Family != Rank && r.Family != Permuted {
+			warnings = append(warnings, "The residuals are far from normal; look at their plots. Times are better analysed with --log, and a single factor can take --test ranks.")
+		}
+	}
+	for _, e := range r.Effects {
+		if e.Term.Covariate == 0 && e.Term.Factors>>len(r.Data.Between)<<len(r.Data.Between) == e.Term.Factors && !math.IsNaN(e.Mauchly) {
+			r.Checks = append(r.Checks, withoutDF("sphericity of "+e.Name+" (Mauchly)", "W", e.Mauchly, e.MauchlyP, false))
+		}
+	}
+	return append(warnings, r.checkSlopes()...), nil
+}
+
+// checkVariances compares the groups' spread, of each participant's mean if there are several values.
+func (r *Result) checkVariances() (warnings []string) {
+	t := r.model.table
+	repeats, groups := t.Within.Cells(), make([][]float64, t.Between.Cells())
+	if repeats == 1 {
+		groups = r.byCell()
+	} else {
+		for person := range t.Len() {
+			cell := t.Between.Cell(person)
+			groups[cell] = append(groups[cell], stats.Average(t.Y[person*repeats:][:repeats]))
+		}
+	}
+	groups = slices.DeleteFunc(groups, func(values []float64) bool { return len(values) == 0 })
+	robust := stats.Levene(groups, stats.Median)
+	r.Checks = append(r.Checks, NamedTest{CheckLevene, "F", stats.Levene(groups, stats.Average)}, NamedTest{CheckBrownForsythe, "F", robust})
+	bySize := func(a, b []float64) int { return len(a) - len(b) }
+	uneven := 2*len(slices.MaxFunc(groups, bySize)) > 3*len(slices.MinFunc(groups, bySize))
+	if robust.P < Alpha && uneven && r.Family != Welch {
+		return []string{"The groups differ in both size and variance, which can make this test's p-values too small or too large."}
+	}
+	return nil
+}
+
+// checkSlopes tests whether each covariate has one slope in all groups, as an ANCOVA assumes.
+func (r *Result) checkSlopes() (warnings []string) {
+	if len(r.Data.Between) == 0 || r.Family == MixedModel {
+		return nil
+	}
+	for i, covariate := range r.Data.Covariates {
+		terms := r.design.terms()
+		varying := func(t anova.Term) bool { return t.Covariate > 0 && t.Factors != 0 }
+		for _, t := range terms {
+			if t.Covariate == 0 && t.Factors != 0 {
+				terms = append(terms, t.By(anova.Slope(i)))
+			}
+		}
+		test := anova.Fit(r.model.table, terms).Joint(varying)
+		if r.Checks = append(r.Checks, NamedTest{"equal slopes of " + covariate.Name, "F", test}); test.P < Alpha {
+			warnings = append(warnings, fmt.Sprintf("The slope of %s differs between the groups of %s, so their adjusted means hold only at its mean; see the subgroups.",
+				covariate.Name, strings.Join(factorNames(r.Data.Between), " and ")))
+		}
+	}
+	return warnings
+}
+
+// addPower gives each effect its interval, and its power for effects that do not depend on the one observed.
+func (r *Result) addPower(ctx context.Context) error {
+	r.Sizes = []float64{r.Config.Omega2}
+	if math.IsNaN(r.Config.Omega2) {
+		r.Sizes = nil
+		for _, size := range power.Sizes() {
+			r.Sizes = append(r.Sizes, size.Omega2)
+		}
+	}
+	for i := range r.Effects {
+		e := &r.Effects[i]
+		scale := e.Sensitivity
+		if r.Repeated() {
+			scale = e.DF + e.DFError + 1
+		}
+		e.Lo, e.Hi = e.Limits(1-Alpha, scale)
+		term := power.Term{DF1: e.Tested.DF, DF2: e.Tested.DFError, N: e.Sensitivity * e.Tested.DF / e.DF, Alpha: Alpha}
+		for _, size := range r.Sizes {
+			e.Powers = append(e.Powers, term.Power(size))
+		}
+		if e.Detectable = math.NaN(); !math.IsNaN(e.P) && ctx.Err() == nil {
+			e.Detectable = term.Detectable(power.Recommended)
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,226 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/model/experiment"
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// prepare settles which rows are analysed, and refuses a design that cannot be.
+func (v *Verdict) prepare() error {
+	whole := v.whole
+	if len(whole.Factors()) == 0 {
+		return errors.New("there is no factor to test; name a between or a within factor")
+	}
+	if whole.Topic.Exists() || v.Config.Method == Mixed {
+		v.Family = MixedModel
+	}
+	lacks := missing(whole)
+	v.Data = whole.Subset(func(row int) bool { return !whole.IsExcluded(row) && lacks(row) == "" })
+	if err := cmp.Or(v.checkLevels(), checkSize(v.Data)); err != nil {
+		return err
+	}
+	if err := v.checkParticipants(); err != nil {
+		return err
+	}
+	if v.Family != MixedModel && len(whole.Within) > 0 {
+		if v.Data = completeCases(v.Data); v.Data.Len() == 0 {
+			return fmt.Errorf("no participant has an outcome at every level of %s; if each had only one, name it with --between, and otherwise try --test mixed", source.List(factorNames(whole.Within)))
+		}
+		if err := v.checkLevels(); err != nil {
+			return err
+		}
+	}
+	for i, f := range whole.Factors() {
+		if kept := v.Data.Factors()[i].Levels; len(kept) < len(f.Levels) {
+			v.warn("These levels of %s have no usable data and are left out: %s.", f.Name,
+				source.List(slices.DeleteFunc(slices.Clone(f.Levels), func(level string) bool { return slices.Contains(kept, level) })))
+		}
+	}
+	if v.Family != MixedModel && whole.Period.Exists() {
+		if err := v.addOrder(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(v.findTreatment(), v.transform())
+}
+
+func factorNames(factors []experiment.Factor) (names []string) {
+	for _, f := range factors {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// missing returns a function that names the first variable that a row lacks, if any.
+func missing(d *experiment.Data) func(row int) string {
+	factors := slices.DeleteFunc(append(d.Factors(), d.Participant, d.Topic, d.Period), func(f experiment.Factor) bool { return !f.Exists() })
+	variables := append([]experiment.Variable{d.Outcome}, d.Covariates...)
+	return func(row int) string {
+		for i := range variables {
+			if math.IsNaN(variables[i].Values[row]) {
+				return variables[i].Name
+			}
+		}
+		for i := range factors {
+			if factors[i].Codes[row] < 0 {
+				return factors[i].Name
+			}
+		}
+		return ""
+	}
+}
+
+func (v *Verdict) checkLevels() error {
+	d := v.Data
+	if d.Len() == 0 {
+		return fmt.Errorf("no row has %s and every factor and covariate without being excluded; check the columns, the exclusions and the missing codes", d.Outcome.Name)
+	}
+	for _, f := range d.Factors() {
+		if len(f.Levels) < 2 {
+			return fmt.Errorf("the factor %s has only the level %q among the usable rows; a factor needs two", f.Name, source.Short(f.Levels[0]))
+		}
+	}
+	for _, variable := range append([]experiment.Variable{d.Outcome}, d.Covariates...) {
+		if least, most := floats.Min(variable.Values), floats.Max(variable.Values); least == most {
+			return fmt.Errorf("%s has no variance: it is %g in every usable row, so there is nothing to analyse; check the column", variable.Name, least)
+		} else if max(most, -least) > 1e60 || most-least < 1e-60 {
+			return fmt.Errorf("%s runs from %g to %g, too large or too small to square; rescale it", variable.Name, least, most)
+		}
+	}
+	return nil
+}
+
+func checkSize(d *experiment.Data) error {
+	factors := d.Factors()
+	if len(factors) > MaxFactors || len(d.Covariates) > MaxCovariates {
+		return fmt.Errorf("the limits are %d factors and %d covariates; name fewer", MaxFactors, MaxCovariates)
+	}
+	if d.Between.Cells() > MaxGroups || d.Within.Cells() > MaxMeasurements || factors.Cells() > MaxCells {
+		largest := slices.MaxFunc(factors, func(a, b experiment.Factor) int { return len(a.Levels) - len(b.Levels) })
+		return fmt.Errorf("the design is past the limit of %d groups, %d repeated conditions or %d cells; %s has %d levels, so perhaps it is a covariate, a topic or the participant",
+			MaxGroups, MaxMeasurements, MaxCells, largest.Name, len(largest.Levels))
+	}
+	return nil
+}
+
+// checkParticipants refuses a participant who is in two groups, or counted twice in one.
+func (v *Verdict) checkParticipants() error {
+	d := v.Data
+	if !d.Participant.Exists() {
+		if v.Family == MixedModel || len(d.Within) > 0 {
+			return errors.New("repeated measures need the column that names the participant; give --participant")
+		}
+		return nil
+	}
+	first := firstRows(d)
+	for row, person := range d.Participant.Codes {
+		before := int(first[person])
+		if before == row {
+			continue
+		}
+		for _, f := range d.Between {
+			if f.Codes[row] != f.Codes[before] {
+				return d.Errorf(row, "participant %q is in the groups %q and %q of %s; if everyone saw both, name it with --within",
+					source.Short(d.ID(row)), source.Short(f.Levels[f.Codes[before]]), source.Short(f.Levels[f.Codes[row]]), f.Name)
+			}
+		}
+		if v.Family == MixedModel {
+			continue
+		}
+		if len(d.Within) == 0 {
+			return d.Errorf(row, "participant %q is also on line %d, and a second row is not a second participant; remove it, or name what repeats with --within or --topic",
+				source.Short(d.ID(row)), d.Line(before))
+		}
+		for _, covariate := range d.Covariates {
+			if covariate.Values[row] != covariate.Values[before] {
+				return d.Errorf(row, "the covariate %s changes within participant %q; give each one value, or use --test mixed", covariate.Name, source.Short(d.ID(row)))
+			}
+		}
+	}
+	return nil
+}
+
+// firstRows returns each participant's first row.
+func firstRows(d *experiment.Data) []int32 {
+	first := make([]int32, d.People())
+	for row := d.Len() - 1; row >= 0; row-- {
+		if person := d.Person(row); person >= 0 {
+			first[person] = int32(row)
+		}
+	}
+	return first
+}
+
+// completeCases keeps the participants who have every repeated condition.
+func completeCases(d *experiment.Data) *experiment.Data {
+	repeats := d.Within.Cells()
+	seen, conditions := make([]bool, d.People()*repeats), make([]int, d.People())
+	for row := range d.Len() {
+		if at := d.Person(row)*repeats + d.Within.Cell(row); !seen[at] {
+			seen[at] = true
+			conditions[d.Person(row)]++
+		}
+	}
+	return d.Subset(func(row int) bool { return conditions[d.Person(row)] == repeats })
+}
+
+// findTreatment settles the factor in question and its control, by their names if need be.
+func (v *Verdict) findTreatment() error {
+	names := factorNames(v.Data.Factors())
+	if v.Treatment = indexOfAny(names, "treatment", "system", "condition", "interface", "model", "version"); v.Treatment < 0 {
+		v.Treatment = len(v.Data.Between) % len(names) // the first within factor, if any
+		if v.Treatment > 0 && v.Order != 0 && indexOfAny(names[v.Treatment:], "time", "phase", "period", "session", "day", "week", "trial", "task", "age") == 0 {
+			v.Treatment = 0
+		}
+	}
+	if name := v.Config.Treatment; name != "" {
+		if v.Treatment = indexOfAny(names, name); v.Treatment < 0 {
+			return fmt.Errorf("the treatment %q is not among the factors; %s", name, source.Suggest(name, names))
+		}
+	}
+	levels := v.Factor().Levels
+	v.Control = max(0, indexOfAny(levels, "control", "ctrl", "baseline", "plain", "placebo", "none", "static", "standard", "non-adaptive", "generic", "off", "pre", "before"))
+	if name := v.Config.Control; name != "" {
+		if v.Control = indexOfAny(levels, name); v.Control < 0 {
+			return fmt.Errorf("the control %q is not a level of %s; %s", name, v.Factor().Name, source.Suggest(name, levels))
+		}
+	}
+	return nil
+}
+
+// indexOfAny returns the position of the first of the wanted names that is there, or -1.
+func indexOfAny(names []string, wanted ...string) int {
+	for _, want := range wanted {
+		if at := slices.Index(names, want); at >= 0 {
+			return at
+		}
+		if at := slices.IndexFunc(names, func(name string) bool { return table.Fold(name) == table.Fold(want) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// transform makes the design that is fitted: the Data, on the log scale if asked.
+func (v *Verdict) transform() error {
+	d := *v.Data
+	if v.Config.Log {
+		d.Outcome.Values = make([]float64, d.Len())
+		for row, y := range v.Data.Outcome.Values {
+			if d.Outcome.Values[row] = math.Log(y); y <= 0 {
+				return d.Errorf(row, "%s is %g, which has no logarithm; exclude the row, or leave out --log", d.Outcome.Name, y)
+			}
+		}
+	}
+	v.design = design{Data: &d, mixed: v.Family == MixedModel, additive: v.Config.Additive, kind: v.Config.Type}
+	return nil
+}

@@ -1,0 +1,218 @@
+// Package anova fits the linear model of a designed experiment: factorial ANOVA and
+// ANCOVA, with or without repeated measures. It reads the participants twice and
+// then works on cells, so its time grows with their number and no faster.
+package anova
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/stats"
+	"github.com/umeval/umeval/model/experiment"
+)
+
+// Data has complete values for each participant.
+type Data struct {
+	Between    experiment.Crossing
+	Within     experiment.Crossing // only their names and levels count
+	Covariates []experiment.Variable
+	Y          []float64 // participant by participant, a value for each cell of Within
+}
+
+// Len returns the number of participants.
+func (d Data) Len() int { return len(d.Y) / d.Within.Cells() }
+
+// Model is a least-squares fit of each of the repeated measurements.
+type Model struct {
+	Data
+	DFError int
+	TotalSS float64 // of all values about their mean
+	Aliased bool    // the data cannot tell some of the terms apart
+
+	formula      Formula // of the between factors and covariates
+	reduced      reduced
+	layout       [][]float64
+	multipliers  []int
+	products     square      // of the model's columns, then the measurements
+	factor       square      // their Cholesky factor
+	coefficients [][]float64 // for each column, one for each measurement
+	errors       square      // cross-products of the residuals
+}
+
+// Fit fits terms of the between factors and covariates, the intercept first.
+// Each of them is crossed with every term of the within factors.
+func Fit(d Data, terms []Term) *Model {
+	m := &Model{Data: d, formula: Formula{d.Between, d.Covariates, terms}, reduced: d.reduce()}
+	m.layout, m.multipliers = m.formula.Layout()
+	p, repeats := len(m.multipliers), d.Within.Cells()
+	m.products = newSquare(p + repeats)
+	row := make([]float64, p+repeats)
+	for i, v := range m.reduced.rows {
+		for j, x := range m.layout[m.reduced.cells[i]] {
+			row[j] = x * v[m.multipliers[j]]
+		}
+		copy(row[p:], v[len(v)-repeats:])
+		m.products.addOuter(row)
+	}
+	m.factor = m.products.choose(append(m.formula.columns(func(Term) bool { return true }), m.measurements()...))
+	m.factor.eliminate(p)
+	m.solve()
+
+	m.errors = m.reduced.pure
+	var sum float64 // not quite 0, since the origin is a rounded mean
+	for j := range repeats {
+		m.TotalSS, sum = m.TotalSS+m.products[p+j][p+j]+m.errors[j][j], sum+m.products[0][p+j]
+	}
+	m.TotalSS -= sum * sum / float64(len(d.Y))
+	weights, residual := m.cellWeights(), make([]float64, repeats)
+	for i, v := range m.reduced.rows {
+		residuals(residual, v, weights[m.reduced.cells[i]])
+		m.errors.addOuter(residual)
+	}
+	return m
+}
+
+// measurements returns the positions of the measurements in products.
+func (m *Model) measurements() (positions []int) {
+	for j := len(m.multipliers); j < len(m.products); j++ {
+		positions = append(positions, j)
+	}
+	return positions
+}
+
+func (m *Model) solve() {
+	p := len(m.multipliers)
+	m.coefficients, m.DFError = make([][]float64, p), m.Len()
+	for i, row := range slices.Backward(m.factor[:p]) {
+		b := slices.Clone(row[p:])
+		if m.coefficients[i] = b; row[i] == 0 {
+			m.Aliased = true
+			continue
+		}
+		for j := i + 1; j < p; j++ {
+			floats.AddScaled(b, -row[j], m.coefficients[j])
+		}
+		floats.Scale(1/row[i], b)
+		m.DFError--
+	}
+}
+
+// cellWeights returns, for each cell and measurement, the fitted intercept and slopes.
+func (m *Model) cellWeights() [][][]float64 {
+	weights := make([][][]float64, len(m.layout))
+	for cell, row := range m.layout {
+		for measurement := range m.Within.Cells() {
+			w := make([]float64, 1+len(m.Covariates))
+			for j, x := range row {
+				w[m.multipliers[j]] += x * m.coefficients[j][measurement]
+			}
+			weights[cell] = append(weights[cell], w)
+		}
+	}
+	return weights
+}
+
+func residuals(into, variables []float64, weights [][]float64) {
+	for j, w := range weights {
+		into[j] = variables[len(w)+j] - floats.Dot(w, variables[:len(w)])
+	}
+}
+
+// Residuals returns each value of Y less its fit. With repeated measures the fit
+// includes the participant's own level.
+func (m *Model) Residuals() []float64 {
+	repeats, weights := m.Within.Cells(), m.cellWeights()
+	all, v := make([]float64, len(m.Y)), make([]float64, 1+len(m.Covariates)+repeats)
+	for participant := range m.Len() {
+		own := all[participant*repeats:][:repeats]
+		m.variables(participant, m.reduced.origin, v)
+		if residuals(own, v, weights[m.Between.Cell(participant)]); repeats > 1 {
+			floats.AddConst(-stats.Average(own), own)
+		}
+	}
+	return all
+}
+
+// Estimate returns a marginal mean or a contrast, with the error of that very
+// contrast. The Point has the between factors, then the within factors. It is
+// undefined if it needs a cell that has no data.
+func (m *Model) Estimate(p Point) stats.TTest {
+	row, mix := m.formula.Row(Point{p.Weights[:len(m.Between)], p.Covariates}), []float64{1}
+	for i, weights := range p.Weights[len(m.Between):] {
+		if levels := len(m.Within[i].Levels); weights == nil {
+			weights = slices.Repeat([]float64{1 / float64(levels)}, levels)
+		}
+		mix = kronecker(mix, weights)
+	}
+	value := row[0] * floats.Sum(mix) * m.reduced.origin[1+len(m.Covariates)]
+	for j, x := range row {
+		value += x * floats.Dot(m.coefficients[j], mix)
+	}
+	size, leverage := floats.Norm(row, 2), 0.0
+	for i, r := range m.factor[:len(row)] {
+		if r[i] == 0 && math.Abs(row[i]) > 1e-7*size {
+			value, leverage = math.NaN(), math.NaN()
+		} else if r[i] != 0 {
+			z := row[i] / r[i]
+			floats.AddScaled(row[i:], -z, r[i:len(row)])
+			leverage += z * z
+		}
+	}
+	df := float64(m.DFError)
+	return stats.NewTTest(value, math.Sqrt(leverage*max(0, floats.Dot(mix, m.errors.times(mix)))/df), df, m.Len())
+}
+
+// explained returns a row for each degree of freedom that the tested terms add to the
+// given ones. A mix of the measurements has the sum of squares Σ (row · mix)².
+func (m *Model) explained(tested, given func(Term) bool) (rows [][]float64) {
+	before := m.formula.columns(given)
+	order := slices.Concat(before, m.formula.columns(tested))
+	s := m.products.choose(append(order, m.measurements()...))
+	s.eliminate(len(order))
+	for i := len(before); i < len(order); i++ {
+		if s[i][i] != 0 {
+			rows = append(rows, s[i][len(order):])
+		}
+	}
+	return rows
+}
+
+// Joint tests several terms at once, after all the others, on each participant's mean.
+func (m *Model) Joint(tested func(Term) bool) stats.Test {
+	rows := m.explained(tested, func(t Term) bool { return !tested(t) })
+	return m.strata()[0].test(rows)
+}
+
+// SumOfSquares says what each term is adjusted for.
+type SumOfSquares int
+
+// The three types.
+const (
+	TypeI   SumOfSquares = iota + 1 // the terms before it
+	TypeII                          // the terms that do not contain it
+	TypeIII                         // all others
+)
+
+// Effects tests every term but the intercept.
+func (m *Model) Effects(ctx context.Context, kind SumOfSquares) ([]Effect, error) {
+	var effects []Effect
+	strata := m.strata()
+	for i, term := range m.formula.Terms {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		rows := m.explained(func(t Term) bool { return t == term }, func(t Term) bool {
+			return t != term && (kind == TypeIII || kind == TypeII && !t.contains(term) || kind == TypeI && slices.Contains(m.formula.Terms[:i], t))
+		})
+		for _, s := range strata {
+			if both := term.By(Term{Factors: s.term.Factors << len(m.Between)}); both != (Term{}) {
+				effects = append(effects, m.effect(both, rows, s, strata))
+			}
+		}
+	}
+	slices.SortFunc(effects, func(a, b Effect) int { return a.Term.Compare(b.Term) })
+	return effects, nil
+}
