@@ -2,4 +2,4 @@ package jobs
 
 import "github.com/umeval/umeval/ui/job"
 
-func analyzeJobs() []job.Spec { return []job.Spec{} }
+func analyzeJobs() []job.Spec { return []job.Spec{analyzeSpec()} }

@@ -1,3 +1,3 @@
 package tui
 
-func analyzePane(*frame) *pane { return nil }
+func analyzePane(f *frame) *pane { return &pane{name: "Analyze", tabs: []*tab{f.newTab("analyze")}} }
