@@ -42,7 +42,7 @@ func Parameters(n *network.Network) []float64 {
 
 // WithParameters returns a general model with the arcs of n and a copy of the given tables.
 func WithParameters(n *network.Network, theta []float64) *network.Network {
-	with, layout := &network.Network{Name: n.Name, Variables: slices.Clone(n.Variables)}, LayoutOf(n)
+	with, layout := &network.Network{Name: n.Name, Variables: slices.Clone(n.Variables), Properties: n.Properties}, LayoutOf(n)
 	for v := range with.Variables {
 		with.Variables[v].Table, with.Variables[v].ESS = slices.Clone(layout.Table(theta, v)), nil
 	}

@@ -81,11 +81,7 @@ func (s *Solver) split(c network.Case, open func(t *tree, bases []int32), observ
 		if err != nil {
 			return err
 		}
-		s.bases = s.bases[:0]
-		for _, f := range t.families {
-			s.bases = append(s.bases, s.base(f, c))
-		}
-		open(t, s.bases)
+		open(t, s.basesOf(t, c))
 	}
 	for f, covered := range s.covered {
 		if !covered {
@@ -93,6 +89,14 @@ func (s *Solver) split(c network.Case, open func(t *tree, bases []int32), observ
 		}
 	}
 	return nil
+}
+
+func (s *Solver) basesOf(t *tree, c network.Case) []int32 {
+	s.bases = s.bases[:0]
+	for _, f := range t.families {
+		s.bases = append(s.bases, s.base(f, c))
+	}
+	return s.bases
 }
 
 // base returns the cell of a family that a case selects, with its open variables in their first states.

@@ -48,6 +48,8 @@ type Variable struct {
 	// ESS is each row's equivalent sample size, or nil: the number of cases that
 	// the row is worth, so that one with a small size adapts fast.
 	ESS []float64
+
+	Properties []string // other programs' notes in a BIF file, kept to be written back
 }
 
 // Rows returns the number of rows in the table.
@@ -92,6 +94,8 @@ type Network struct {
 	Name      string
 	Variables []Variable
 	History   History
+
+	Properties []string // as of a Variable
 }
 
 // History says whom a saved model has been adapted to. It is zero for a general model.

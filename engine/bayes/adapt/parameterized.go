@@ -1,0 +1,171 @@
+package adapt
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/bayes"
+	"github.com/umeval/umeval/engine/stats"
+	"github.com/umeval/umeval/model/network"
+)
+
+// trait is a table's hidden parent, which is constant for a user.
+type trait struct {
+	prior  []float64
+	tables [][]float64 // one for each level
+}
+
+// learnTrait groups users by quantiles of their mean state, and refines the groups by EM.
+func learnTrait(ctx context.Context, general *network.Variable, v int, tallies []tally, c Config) trait {
+	var users [][]visit
+	var means []float64
+	for _, user := range tallies {
+		sum, n := 0.0, 0.0
+		for _, at := range user[v] {
+			for k, count := range at.counts {
+				sum, n = sum+float64(k)*count, n+count
+			}
+		}
+		if n > 0 {
+			users, means = append(users, user[v]), append(means, sum/n)
+		}
+	}
+	memberships := make([][]float64, len(users))
+	ranks, _ := stats.Ranks(means) // users who tie stay together
+	for u, rank := range ranks {
+		memberships[u] = make([]float64, c.Levels)
+		memberships[u][int((rank-0.5)*float64(c.Levels)/float64(len(users)))] = 1
+	}
+	t := traitOf(general, users, memberships, c.Levels)
+	for i := 0; i < c.Refinements && ctx.Err() == nil; i++ {
+		t.assign(users, memberships)
+		t = traitOf(general, users, memberships, c.Levels)
+	}
+	return t
+}
+
+// traitOf gives each level its members' counts, plus one case spread as the general row.
+func traitOf(general *network.Variable, users [][]visit, memberships [][]float64, levels int) trait {
+	t, states := trait{prior: make([]float64, levels)}, len(general.States)
+	for level := range levels {
+		table := slices.Clone(general.Table)
+		for u, visits := range users {
+			share := memberships[u][level]
+			if share == 0 {
+				continue
+			}
+			t.prior[level] += share
+			for i := range visits {
+				floats.AddScaled(table[visits[i].row*states:][:states], share, visits[i].counts)
+			}
+		}
+		for row := range slices.Chunk(table, states) {
+			bayes.Normalize(row)
+		}
+		t.tables = append(t.tables, table)
+	}
+	bayes.Normalize(t.prior)
+	return t
+}
+
+// assign sets each user's posterior over the levels.
+func (t trait) assign(users [][]visit, memberships [][]float64) {
+	for level, table := range t.tables {
+		logs := make([]float64, len(table))
+		for i, p := range table {
+			logs[i] = math.Log(max(p, tiny))
+		}
+		for u, visits := range users {
+			logP := math.Log(t.prior[level])
+			for i := range visits {
+				counts := visits[i].counts
+				logP += floats.Dot(counts, logs[visits[i].row*len(counts):][:len(counts)])
+			}
+			memberships[u][level] = logP
+		}
+	}
+	for _, logs := range memberships {
+		total := floats.LogSumExp(logs)
+		for level, logP := range logs {
+			logs[level] = math.Exp(logP - total)
+		}
+	}
+}
+
+// tiny keeps a long run of evidence from ruling a level out for good.
+const tiny = 1e-250
+
+// parameterized holds a belief about each table's trait.
+type parameterized struct {
+	*counting // the general tables; those with a trait are overwritten with their mixtures
+	traits    []trait
+	beliefs   [][]float64
+}
+
+func newParameterized(ctx context.Context, general *network.Network, t training, c Config) *parameterized {
+	count := len(general.Variables)
+	p := &parameterized{newCounting(general), make([]trait, count), make([][]float64, count)}
+	for _, v := range t.tracked {
+		p.traits[v] = learnTrait(ctx, &general.Variables[v], v, t.tallies, c)
+	}
+	return p
+}
+
+func (p *parameterized) restart() {
+	for v, t := range p.traits {
+		p.beliefs[v] = append(p.beliefs[v][:0], t.prior...)
+	}
+}
+
+func (p *parameterized) row(v, row int) []float64 {
+	mixture := p.counting.row(v, row)
+	for k := range mixture {
+		sum := 0.0
+		for level, table := range p.traits[v].tables {
+			sum += p.beliefs[v][level] * table[row*len(mixture)+k]
+		}
+		mixture[k] = sum
+	}
+	return mixture
+}
+
+func (p *parameterized) tables() []float64 {
+	for v, t := range p.traits {
+		for row := 0; t.tables != nil && row < p.start.Variables[v].Rows(); row++ {
+			p.row(v, row)
+		}
+	}
+	return p.theta
+}
+
+func (p *parameterized) observe(v, row, state int) {
+	cell := row*len(p.start.Variables[v].States) + state
+	for level, table := range p.traits[v].tables {
+		p.believe(v, level, table[cell])
+	}
+	bayes.Normalize(p.beliefs[v])
+}
+
+// absorb uses that P(case) is linear in one table: P(case | level) / P(case) = Σ posterior · θ(level) / θ(mixture).
+func (p *parameterized) absorb(v int, posterior []float64) {
+	mixture := p.layout.Table(p.theta, v)
+	for level, table := range p.traits[v].tables {
+		ratio := 0.0
+		for cell, q := range posterior {
+			if q > 0 {
+				ratio += q * table[cell] / mixture[cell]
+			}
+		}
+		p.believe(v, level, ratio)
+	}
+	bayes.Normalize(p.beliefs[v])
+}
+
+func (p *parameterized) believe(v, level int, likelihood float64) {
+	if p.traits[v].prior[level] > 0 {
+		p.beliefs[v][level] = max(p.beliefs[v][level]*likelihood, tiny)
+	}
+}

@@ -1,0 +1,89 @@
+package bayes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/umeval/umeval/model/network"
+)
+
+// Folds parts users for cross-validation. A user's fold is their position modulo the number of folds.
+type Folds struct {
+	Users []network.User
+	Count int
+}
+
+// EachUser, as a number of folds, leaves one user out at a time.
+const EachUser = math.MaxInt32
+
+// NewFolds returns the given number of folds, or one for each user if there are fewer.
+func NewFolds(users []network.User, count int) (Folds, error) {
+	if count < 2 {
+		return Folds{}, fmt.Errorf("folds is %d; give at least 2", count)
+	} else if len(users) < 2 {
+		return Folds{}, errors.New("the data hold one user, and cross-validation holds out whole users; give the data of at least two")
+	}
+	return Folds{users, min(count, len(users))}, nil
+}
+
+// Held returns the positions of the users that a fold holds out.
+func (f Folds) Held(fold int) []int {
+	var held []int
+	for u := fold; u < len(f.Users); u += f.Count {
+		held = append(held, u)
+	}
+	return held
+}
+
+// Split returns the users that a fold learns from, and those that it holds out.
+func (f Folds) Split(fold int) (training, test []network.User) {
+	return SplitFold(f.Users, f.Count, fold)
+}
+
+// SplitFold is Split for anything that is kept by user.
+func SplitFold[T any](byUser []T, folds, fold int) (training, test []T) {
+	training = make([]T, 0, len(byUser))
+	for u, item := range byUser {
+		if u%folds == fold {
+			test = append(test, item)
+		} else {
+			training = append(training, item)
+		}
+	}
+	return training, test
+}
+
+// Loss returns the mean of -log P(case), which is infinite if a case is impossible.
+func (s *Solver) Loss(ctx context.Context, theta []float64, cases []network.Case) (float64, error) {
+	sum := 0.0
+	for _, c := range cases {
+		logP, err := s.Infer(ctx, theta, c, nil)
+		if err != nil {
+			return 0, err
+		}
+		sum -= logP
+	}
+	return sum / float64(len(cases)), nil
+}
+
+// UserLosses returns each user's Loss.
+func UserLosses(ctx context.Context, s *Solver, theta []float64, users []network.User) (losses []float64, err error) {
+	losses = make([]float64, len(users))
+	for u := 0; u < len(users) && err == nil; u++ {
+		losses[u], err = s.Loss(ctx, theta, users[u].Cases)
+	}
+	return losses, err
+}
+
+// PerCase turns a mean for each user into the mean over all their cases. It passes over those that are NaN.
+func PerCase(users []network.User, means []float64) float64 {
+	sum, cases := 0.0, 0.0
+	for u, mean := range means {
+		if size := float64(len(users[u].Cases)); !math.IsNaN(mean) {
+			sum, cases = sum+size*mean, cases+size
+		}
+	}
+	return sum / cases
+}

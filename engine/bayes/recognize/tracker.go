@@ -1,0 +1,117 @@
+// Package recognize infers a user's condition, such as time pressure, from a
+// series of observations (after Müller, Großmann-Hutter, Jameson, Rummer and Wittig 2001).
+// A network is one time slice; some of its variables stay fixed over the series.
+package recognize
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/bayes"
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/network"
+)
+
+// MaxJointStates is the limit on the combinations of the fixed variables' states.
+const MaxJointStates = 4096
+
+// Tracker follows the joint belief over the fixed variables S, in logs:
+//
+//	log P(S | e1 ... et) = log P(S) + Σ log P(ei | S) + constant
+//
+// It is not safe for concurrent use.
+type Tracker struct {
+	solver   *bayes.Solver
+	theta    []float64
+	fixed    []int
+	joint    []network.Case // each combination of their states, with all else missing
+	logPrior []float64
+}
+
+// NewTracker returns a tracker of some of a network's variables.
+func NewTracker(ctx context.Context, n *network.Network, fixed []int) (*Tracker, error) {
+	t := &Tracker{theta: bayes.Parameters(n), fixed: fixed, joint: []network.Case{n.Blank()}}
+	for _, v := range fixed {
+		if len(t.joint)*len(n.Variables[v].States) > MaxJointStates {
+			return nil, fmt.Errorf("the conditions and user parameters have more than %d combinations of states; name fewer", MaxJointStates)
+		}
+		var wider []network.Case
+		for _, c := range t.joint {
+			for k := range n.Variables[v].States {
+				c[v] = int16(k)
+				wider = append(wider, slices.Clone(c))
+			}
+		}
+		t.joint = wider
+	}
+	t.solver = bayes.NewSolver(n, t.joint[0])
+	for _, c := range t.joint {
+		logP, err := t.solver.Infer(ctx, t.theta, c, nil)
+		if err != nil {
+			return nil, err
+		}
+		t.logPrior = append(t.logPrior, logP)
+	}
+	return t, nil
+}
+
+// Belief is the distribution of each fixed variable.
+type Belief [][]float64
+
+// Track returns the belief before any case and after each. It does not look at the cases' own values of the fixed variables.
+func (t *Tracker) Track(ctx context.Context, cases []network.Case) ([]Belief, error) {
+	logs := slices.Clone(t.logPrior)
+	beliefs := []Belief{t.marginals(logs)}
+	for _, c := range cases {
+		evidence := slices.Clone(c)
+		for s, states := range t.joint {
+			if math.IsInf(logs[s], -1) {
+				continue
+			}
+			for _, v := range t.fixed {
+				evidence[v] = states[v]
+			}
+			logP, err := t.solver.Infer(ctx, t.theta, evidence, nil)
+			if err != nil {
+				return nil, err
+			}
+			logs[s] += logP - t.logPrior[s]
+		}
+		total := floats.LogSumExp(logs)
+		if math.IsInf(total, -1) {
+			return nil, bayes.ImpossibleCase{Case: c}
+		}
+		floats.AddConst(-total, logs)
+		beliefs = append(beliefs, t.marginals(logs))
+	}
+	return beliefs, nil
+}
+
+func (t *Tracker) marginals(logs []float64) Belief {
+	b := make(Belief, len(t.fixed))
+	for i, v := range t.fixed {
+		b[i] = make([]float64, len(t.solver.Network.Variables[v].States))
+		for s, states := range t.joint {
+			b[i][states[v]] += math.Exp(logs[s])
+		}
+	}
+	return b
+}
+
+// TrackUsers takes each user's cases as one series, and returns the beliefs along it.
+func TrackUsers(ctx context.Context, n *network.Network, fixed []int, users []network.User) ([][]Belief, error) {
+	beliefs, trackers := make([][]Belief, len(users)), make([]*Tracker, parallel.Workers(len(users)))
+	return beliefs, parallel.For(ctx, len(users), func(worker, u int) (err error) {
+		if trackers[worker] == nil {
+			if trackers[worker], err = NewTracker(ctx, n, fixed); err != nil {
+				return err
+			}
+		}
+		beliefs[u], err = trackers[worker].Track(ctx, users[u].Cases)
+		return err
+	})
+}

@@ -1,0 +1,195 @@
+package structure
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/umeval/umeval/engine/bayes"
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/network"
+)
+
+// maxFamilyCells is the size past which the search gives a table no further parent.
+const maxFamilyCells = 1 << 16
+
+// sample gathers weighted complete cases, each distinct one once.
+type sample struct {
+	cases   []network.Case
+	weights []float64
+	places  map[string]int
+}
+
+func (s *sample) add(weight float64, cases ...network.Case) {
+	if s.places == nil {
+		s.places = make(map[string]int, len(cases))
+	}
+	key := make([]byte, 0, 256)
+	for _, c := range cases {
+		key = key[:0]
+		for _, state := range c {
+			key = binary.AppendUvarint(key, uint64(state))
+		}
+		if i, seen := s.places[string(key)]; seen {
+			s.weights[i] += weight
+			continue
+		}
+		s.places[string(key)] = len(s.cases)
+		s.cases, s.weights = append(s.cases, c), append(s.weights, weight)
+	}
+}
+
+// complete adds cases. One with missing values is shared among draws from its posterior under a network.
+func (s *sample) complete(ctx context.Context, n *network.Network, cases []network.Case, draws int, random *rand.Rand) error {
+	solver, theta := bayes.NewSolver(n, cases...), bayes.Parameters(n)
+	for _, c := range cases {
+		completed, err := []network.Case{c}, ctx.Err()
+		if isIncomplete(c) {
+			completed, err = solver.Complete(ctx, theta, c, draws, random)
+		}
+		if err != nil {
+			return err
+		}
+		s.add(1/float64(len(completed)), completed...)
+	}
+	return nil
+}
+
+// counter counts a sample for any family. It is safe for concurrent use.
+type counter struct {
+	weights []float64
+	columns []column
+	score   familyScore
+}
+
+// column lists the cases in which a variable is not in its commonest state. The
+// counts for that state follow by subtraction, which saves most of the work.
+type column struct {
+	commonest int
+	cases     [][]int32 // by state
+}
+
+func newCounter(n *network.Network, s *sample, score familyScore) *counter {
+	c := &counter{s.weights, make([]column, len(n.Variables)), score}
+	sizes := make([][]int, len(c.columns))
+	for v := range sizes {
+		sizes[v] = make([]int, len(n.Variables[v].States))
+	}
+	for _, one := range s.cases {
+		for v, state := range one {
+			sizes[v][state]++
+		}
+	}
+	for v := range c.columns {
+		c.columns[v].commonest = slices.Index(sizes[v], slices.Max(sizes[v]))
+		sizes[v][c.columns[v].commonest] = 0
+		for _, size := range sizes[v] {
+			c.columns[v].cases = append(c.columns[v].cases, make([]int32, 0, size))
+		}
+	}
+	for i, one := range s.cases {
+		for v, state := range one {
+			if col := &c.columns[v]; int(state) != col.commonest {
+				col.cases[state] = append(col.cases[state], int32(i))
+			}
+		}
+	}
+	return c
+}
+
+// count returns a family's table of counts, and the cell of each case in it.
+func (c *counter) count(child int, parents []int) (counts []float64, cells []int32) {
+	cells = make([]int32, len(c.weights))
+	stride, usual := 1, 0
+	for _, v := range slices.Backward(append(slices.Clone(parents), child)) {
+		col := c.columns[v]
+		for state, cases := range col.cases {
+			shift := int32((state - col.commonest) * stride)
+			for _, i := range cases {
+				cells[i] += shift
+			}
+		}
+		usual, stride = usual+col.commonest*stride, stride*len(col.cases)
+	}
+	counts = make([]float64, stride)
+	for i, weight := range c.weights {
+		cells[i] += int32(usual)
+		counts[cells[i]] += weight
+	}
+	return counts, cells
+}
+
+// total returns the score of a graph.
+func (c *counter) total(parents [][]int) float64 {
+	sum := 0.0
+	for v := range parents {
+		counts, _ := c.count(v, parents[v])
+		sum += c.score(counts, len(c.columns[v].cases))
+	}
+	return sum
+}
+
+// gains returns, for each variable, what the child's score gains if that one joins or leaves its parents.
+func (c *counter) gains(ctx context.Context, child int, parents []int) []float64 {
+	counts, cells := c.count(child, parents)
+	states := len(c.columns[child].cases)
+	base, gains := c.score(counts, states), slices.Repeat([]float64{math.Inf(-1)}, len(c.columns))
+	stride := len(counts)
+	for _, p := range parents {
+		span := stride
+		stride /= len(c.columns[p].cases)
+		without := make([]float64, len(counts)/span*stride)
+		for cell, count := range counts {
+			without[cell/span*stride+cell%stride] += count
+		}
+		gains[p] = c.score(without, states) - base
+	}
+	workers := parallel.Workers(len(cells) * len(gains) >> 17) // a small sample is not worth sharing out
+	scratch := make([][]float64, workers)
+	_ = parallel.ForWith(ctx, workers, len(gains), func(worker, v int) error { // the search looks at ctx itself
+		size := len(counts) * len(c.columns[v].cases)
+		if v != child && size > len(counts) && size <= maxFamilyCells && !slices.Contains(parents, v) {
+			scratch[worker] = slices.Grow(scratch[worker][:0], size)[:size]
+			c.refine(c.columns[v], counts, cells, scratch[worker])
+			gains[v] = c.score(scratch[worker], states) - base
+		}
+		return nil
+	})
+	return gains
+}
+
+// refine parts a family's counts by the states of one more parent.
+func (c *counter) refine(parent column, counts []float64, cells []int32, into []float64) {
+	clear(into)
+	rest, weights := into[parent.commonest*len(counts):][:len(counts)], c.weights[:len(cells)]
+	copy(rest, counts)
+	for state, cases := range parent.cases {
+		if part := into[state*len(counts):][:len(counts)]; len(cases) > 0 {
+			for _, i := range cases {
+				part[cells[i]] += weights[i]
+			}
+			floats.Sub(rest, part)
+		}
+	}
+}
+
+// estimate returns the network of a graph, whose tables are the counts plus a prior in each cell.
+func (c *counter) estimate(n *network.Network, parents [][]int, prior float64) (*network.Network, error) {
+	n, err := n.WithParents(parents)
+	if err != nil {
+		return nil, err
+	}
+	for v := range n.Variables {
+		x := &n.Variables[v]
+		x.Table, _ = c.count(v, x.Parents)
+		floats.AddConst(prior, x.Table)
+		for row := range x.Rows() {
+			bayes.Normalize(x.Row(row))
+		}
+	}
+	return n, nil
+}

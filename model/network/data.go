@@ -1,0 +1,167 @@
+package network
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// maxValues is the limit on cases times variables.
+const maxValues = 1 << 30
+
+// Data is the rows of a table as cases of a network.
+type Data struct {
+	Cases     []Case
+	Hidden    []int    // variables that are never observed
+	Absent    []int    // those of them that were not declared hidden, but have no column
+	Unordered []int    // variables whose states are words in no declared order
+	Notes     []string // what was not read exactly as written
+
+	table *table.Table
+}
+
+// ReadData reads a case from each row. A variable with no column is hidden, as are those named so.
+func (n *Network) ReadData(t *table.Table, hidden []int) (*Data, error) {
+	return n.readData(t, hidden, func(_ int, c table.Column) table.Factor { return c.Keys() })
+}
+
+func (n *Network) readData(t *table.Table, hidden []int, levelsOf func(v int, c table.Column) table.Factor) (*Data, error) {
+	width := len(n.Variables)
+	if t.Len() == 0 {
+		return nil, source.Errorf(t.Name, 0, "the table has no rows; add the observations")
+	} else if t.Len()*width > maxValues {
+		return nil, source.Errorf(t.Name, 0, "%d rows of %d variables pass the limit of 2^30 values; use fewer", t.Len(), width)
+	}
+	d, values := &Data{table: t}, slices.Repeat(Case{Missing}, t.Len()*width)
+	owners := map[string]string{}
+	for v := range n.Variables {
+		x := &n.Variables[v]
+		if declared := slices.Contains(hidden, v); declared || !t.Has(x.Name) {
+			if d.Hidden = append(d.Hidden, v); !declared {
+				d.Absent = append(d.Absent, v)
+			}
+			continue
+		}
+		column, err := t.Column(x.Name)
+		if err != nil {
+			return nil, err
+		}
+		if other, taken := owners[column.Name]; taken {
+			return nil, source.Errorf(t.Name, 0, "column %q could be %s or %s; give each its own column, or declare one hidden", column.Name, other, x.Name)
+		}
+		owners[column.Name] = x.Name
+		levels := levelsOf(v, column)
+		states, err := d.statesOf(x, column, levels)
+		if err != nil {
+			return nil, err
+		}
+		for row, code := range levels.Codes {
+			if code >= 0 {
+				values[row*width+v] = states[code]
+			}
+		}
+	}
+	if len(d.Hidden) == width {
+		return nil, source.Errorf(t.Name, 0, "no column is named as a variable of the network; name them from %s", source.List(n.Names()))
+	}
+	d.Cases = slices.AppendSeq(make([]Case, 0, t.Len()), slices.Chunk(values, width))
+	return d, nil
+}
+
+// statesOf returns the state that each level of a column names. Spreadsheets
+// turn true into TRUE and 1.0 into 1, so those are read too, with a note.
+func (d *Data) statesOf(x *Variable, column table.Column, levels table.Factor) ([]int16, error) {
+	exact := make(map[string]int, len(x.States))
+	for k, state := range x.States {
+		exact[state] = k
+	}
+	states := make([]int16, len(levels.Levels))
+	for i, level := range levels.Levels {
+		k, known := exact[level]
+		if !known && table.IsMissing(level) {
+			k = Missing
+		} else if !known {
+			var err error
+			if k = find(x.States, level, asNumber); k < 0 {
+				k, err = x.State(level)
+			}
+			if err != nil {
+				return nil, column.Errorf(levels.FirstRow(i), "%v", err)
+			}
+			d.Notes = append(d.Notes, fmt.Sprintf("In column %q, %q was read as the state %q.", column.Name, level, x.States[k]))
+		}
+		states[i] = int16(k)
+	}
+	return states, nil
+}
+
+func asNumber(text string) string {
+	if x, ok := table.ParseNumber(text); ok && len(text) <= 15 {
+		return fmt.Sprint(x)
+	}
+	return text
+}
+
+// Locate gives an error about one of the cases its file and line.
+func (d *Data) Locate(c Case, err error) error {
+	if row := slices.IndexFunc(d.Cases, func(other Case) bool { return slices.Equal(other, c) }); row >= 0 {
+		return d.table.Errorf(row, "%v", err)
+	}
+	return err
+}
+
+// User is one person's cases, in the order in which they arose.
+type User struct {
+	Name  string
+	Cases []Case
+}
+
+// Users groups the cases by a column, in order of first appearance. Each user's
+// cases stay in the file's order, unless there is a column of numbers to order
+// them by. Without a column of users, all the cases are one user's.
+func (d *Data) Users(user, order table.Column) ([]User, error) {
+	keys := table.Factor{Levels: []string{""}, Codes: make([]int32, len(d.Cases))}
+	if user.Exists() {
+		keys = user.Keys()
+	}
+	sizes, rows := make([]int, len(keys.Levels)), make([]int, len(d.Cases))
+	for row, code := range keys.Codes {
+		if code < 0 {
+			return nil, user.Errorf(row, "the user is missing; fill it in or remove the row")
+		}
+		sizes[code]++
+		rows[row] = row
+	}
+	if order.Exists() {
+		times, err := order.Numbers()
+		if err = cmp.Or(err, order.Complete()); err != nil {
+			return nil, err
+		}
+		slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(times[a], times[b]), a-b) })
+	}
+	users := make([]User, len(sizes))
+	for u, size := range sizes {
+		users[u] = User{keys.Levels[u], make([]Case, 0, size)}
+	}
+	for _, row := range rows {
+		u := &users[keys.Codes[row]]
+		u.Cases = append(u.Cases, d.Cases[row])
+	}
+	return users, nil
+}
+
+// CasesOf returns the cases of some users, one user after another.
+func CasesOf(users []User) []Case {
+	count := 0
+	for _, u := range users {
+		count += len(u.Cases)
+	}
+	cases := make([]Case, 0, count)
+	for _, u := range users {
+		cases = append(cases, u.Cases...)
+	}
+	return cases
+}

@@ -1,0 +1,215 @@
+package network
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// syntax is what differs between the two formats with braces.
+type syntax struct {
+	marks       string // characters that are tokens by themselves
+	lineComment string
+}
+
+var (
+	bifSyntax   = syntax{"{}()[],;|", "//"} // a state may be named >=7.5
+	huginSyntax = syntax{"{}(),;|=", "%"}
+)
+
+type tokenKind int
+
+const (
+	end tokenKind = iota
+	word
+	quoted
+	mark
+)
+
+// scanner reads tokens, and keeps its first error. After one it is at the end,
+// so a parser's loops stop without checks of their own.
+type scanner struct {
+	syntax
+	file, rest string
+	err        error
+
+	kind tokenKind
+	text string
+	line int
+}
+
+func newScanner(text, file string, s syntax) *scanner {
+	scan := &scanner{syntax: s, file: file, rest: text, line: 1}
+	scan.next()
+	return scan
+}
+
+func (s *scanner) fail(format string, args ...any) {
+	if s.err == nil {
+		s.err = source.Errorf(s.file, s.line, format, args...)
+	}
+	s.kind, s.text, s.rest = end, "", ""
+}
+
+func (s *scanner) unexpected(wanted string) {
+	if s.kind == end {
+		s.fail("the file ends where %s should follow; check that it is whole", wanted)
+	} else {
+		s.fail("%q stands where %s should; correct it", source.Short(s.text), wanted)
+	}
+}
+
+// skip passes over some bytes and returns them.
+func (s *scanner) skip(bytes int) string {
+	skipped := s.rest[:bytes]
+	s.line += strings.Count(skipped, "\n") + strings.Count(skipped, "\r") - strings.Count(skipped, "\r\n")
+	s.rest = s.rest[bytes:]
+	return skipped
+}
+
+// until returns how many bytes come before the first character that stops it.
+func (s *scanner) until(stops func(rune) bool) int {
+	if i := strings.IndexFunc(s.rest, stops); i >= 0 {
+		return i
+	}
+	return len(s.rest)
+}
+
+func (s *scanner) skipBlanks() {
+	for {
+		s.skip(s.until(func(r rune) bool { return !unicode.IsSpace(r) }))
+		switch {
+		case strings.HasPrefix(s.rest, s.lineComment):
+			s.skip(s.until(func(r rune) bool { return r == '\n' || r == '\r' }))
+		case strings.HasPrefix(s.rest, "/*"):
+			length := strings.Index(s.rest[2:], "*/")
+			if length < 0 {
+				s.fail("the comment is never closed; add */")
+				return
+			}
+			s.skip(length + 4)
+		default:
+			return
+		}
+	}
+}
+
+func (s *scanner) next() {
+	switch s.skipBlanks(); {
+	case s.rest == "":
+		s.kind, s.text = end, ""
+	case s.rest[0] == '"':
+		length := quotedLength(s.rest)
+		if length < 0 {
+			s.fail("the quotation is never closed; add a quotation mark")
+			return
+		}
+		s.kind, s.text = quoted, unquote(s.skip(length))
+	case strings.IndexByte(s.marks, s.rest[0]) >= 0:
+		s.kind, s.text = mark, s.skip(1)
+	default:
+		s.kind, s.text = word, s.skip(s.until(func(r rune) bool {
+			return unicode.IsSpace(r) || r == '"' || strings.ContainsRune(s.marks, r) || string(r) == s.lineComment
+		}))
+	}
+}
+
+// quotedLength returns the length of the quotation that a text starts with, or -1.
+func quotedLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return -1
+}
+
+func unquote(text string) string {
+	if plain, err := strconv.Unquote(text); err == nil {
+		return plain
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(text, `"`), `"`)
+}
+
+// at reports whether the token is one of some keywords or marks.
+func (s *scanner) at(texts ...string) bool {
+	return s.kind != quoted && slices.ContainsFunc(texts, func(text string) bool { return strings.EqualFold(text, s.text) })
+}
+
+// take passes over a keyword or mark, and reports whether it was there.
+func (s *scanner) take(text string) bool {
+	found := s.at(text)
+	if found {
+		s.next()
+	}
+	return found
+}
+
+func (s *scanner) expect(text string) {
+	if !s.take(text) {
+		s.unexpected(strconv.Quote(text))
+	}
+}
+
+// before reports whether anything comes before a closing mark, which it passes over if not.
+func (s *scanner) before(closer string) bool {
+	if s.kind == end {
+		s.expect(closer)
+		return false
+	}
+	return !s.take(closer)
+}
+
+func (s *scanner) atName() bool { return s.kind == word || s.kind == quoted }
+
+func (s *scanner) name() string {
+	name := s.text
+	if !s.atName() {
+		s.unexpected("a name")
+	}
+	s.next()
+	return name
+}
+
+// names reads names up to the next mark other than a comma. They are parted by
+// spaces if there are no commas, and may hold spaces if there are.
+func (s *scanner) names() []string {
+	var groups [][]string
+	for more := s.atName(); more; more = s.take(",") && s.atName() {
+		var words []string
+		for s.atName() {
+			words = append(words, s.name())
+		}
+		groups = append(groups, words)
+	}
+	if len(groups) == 1 {
+		return groups[0]
+	}
+	names := make([]string, len(groups))
+	for i, words := range groups {
+		names[i] = strings.Join(words, " ")
+	}
+	return names
+}
+
+// numbers reads numbers up to a semicolon, passing over some marks between them.
+func (s *scanner) numbers(between ...string) []float64 {
+	numbers := []float64{}
+	for s.before(";") {
+		if !s.at(between...) {
+			number, err := parseNumbers([]string{s.text})
+			if err != nil {
+				s.fail("%v", err)
+			}
+			numbers = append(numbers, number...)
+		}
+		s.next()
+	}
+	return numbers
+}

@@ -1,0 +1,150 @@
+package network
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+)
+
+// element is any XML element. Its name and those of its attributes are in lower case.
+type element struct {
+	name       string
+	line       int
+	attributes map[string]string
+	text       []byte
+	children   []*element
+}
+
+func (e *element) all(names ...string) []*element {
+	return slices.DeleteFunc(slices.Clone(e.children), func(child *element) bool { return !slices.Contains(names, child.name) })
+}
+
+// texts returns the trimmed text of each child with one of the names.
+func (e *element) texts(names ...string) []string {
+	var texts []string
+	for _, child := range e.all(names...) {
+		texts = append(texts, strings.TrimSpace(string(child.text)))
+	}
+	return texts
+}
+
+func (e *element) textOf(name string) string { return strings.Join(e.texts(name), " ") }
+
+// parseXML returns an element whose child is the document's root.
+func parseXML(text, file string) (*element, error) {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is UTF-8 by now, whatever it declares
+	open := []*element{{}}
+	for {
+		token, err := decoder.Token()
+		line, _ := decoder.InputPos()
+		if errors.Is(err, io.EOF) {
+			return open[0], nil
+		} else if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+			err = errors.New(syntax.Msg)
+		}
+		if err != nil {
+			return nil, source.Errorf(file, line, "the XML is not well formed (%.200v); correct it, or export it again", err)
+		}
+		switch inner := open[len(open)-1]; token := token.(type) {
+		case xml.StartElement:
+			e := &element{name: strings.ToLower(token.Name.Local), line: line, attributes: map[string]string{}}
+			for _, a := range token.Attr {
+				e.attributes[strings.ToLower(a.Name.Local)] = a.Value
+			}
+			inner.children, open = append(inner.children, e), append(open, e)
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.CharData:
+			inner.text = append(inner.text, token...)
+		}
+	}
+}
+
+func (d *draft) readXML(text string) error {
+	document, err := parseXML(text, d.file)
+	if err != nil {
+		return err
+	}
+	for _, root := range document.children {
+		switch networks, nodes := root.all("network"), root.all("nodes"); {
+		case root.name == "bif" && len(networks) > 1:
+			return source.Errorf(d.file, networks[1].line, "a second network starts here; keep one in a file")
+		case root.name == "bif" && len(networks) == 1:
+			d.Name = networks[0].textOf("name")
+			return d.each(networks[0].children, d.xmlbifElement)
+		case root.name == "smile" && len(root.all("dynamic")) > 0:
+			return source.Errorf(d.file, root.all("dynamic")[0].line, "the network has arcs between time slices, which umeval does not read; unroll it in GeNIe")
+		case root.name == "smile" && len(nodes) == 1:
+			d.Name = root.attributes["id"]
+			return d.each(nodes[0].children, d.xdslNode)
+		}
+	}
+	return notANetwork(d.file)
+}
+
+func (d *draft) each(elements []*element, read func(*element) error) error {
+	for _, e := range elements {
+		if err := read(e); err != nil {
+			return source.Errorf(d.file, e.line, "%v", err)
+		}
+	}
+	return nil
+}
+
+func (d *draft) xmlbifElement(e *element) error {
+	switch e.name {
+	case "variable":
+		if kind := strings.ToLower(e.attributes["type"]); kind == "decision" || kind == "utility" {
+			return errors.New(unsupported(kind, e.textOf("name")))
+		}
+		d.declare(Variable{Name: e.textOf("name"), States: e.texts("outcome", "value")}, e.line)
+	case "definition", "probability":
+		cells, err := parseNumbers(strings.Fields(e.textOf("table")))
+		d.tables = append(d.tables, tableDraft{line: e.line, child: e.textOf("for"), parents: e.texts("given"), cells: cells})
+		return err
+	}
+	return nil
+}
+
+func (d *draft) xdslNode(e *element) (err error) {
+	v := Variable{Name: e.attributes["id"]}
+	for _, state := range e.all("state") {
+		v.States = append(v.States, state.attributes["id"])
+	}
+	t := tableDraft{line: e.line, child: v.Name, parents: strings.Fields(e.textOf("parents"))}
+	switch e.name {
+	case "cpt":
+		t.cells, err = parseNumbers(strings.Fields(e.textOf("probabilities")))
+	case "deterministic":
+		t.cells, err = certainRows(&v, strings.Fields(e.textOf("resultingstates")))
+	default:
+		err = errors.New(unsupported(e.name, v.Name))
+	}
+	d.declare(v, e.line)
+	d.tables = append(d.tables, t)
+	return err
+}
+
+// certainRows returns the table in which each row is sure of one state.
+func certainRows(v *Variable, states []string) ([]float64, error) {
+	if len(states)*len(v.States) > MaxCells {
+		return nil, tooManyCells(v.Name)
+	} else if len(v.States) == 0 {
+		return nil, fmt.Errorf("%s has no states; list them", source.Short(v.Name))
+	}
+	cells := make([]float64, len(states)*len(v.States))
+	for j, state := range states {
+		k, err := v.State(state)
+		if err != nil {
+			return nil, err
+		}
+		cells[j*len(v.States)+k] = 1
+	}
+	return cells, nil
+}
