@@ -124,12 +124,12 @@ func Evaluate(ctx context.Context, n *network.Network, users []network.User, c C
 	steps := e.Steps
 	err = parallel.For(ctx, folds.Count, func(_, fold int) error {
 		training, _ := folds.Split(fold)
-		_, held := bayes.SplitFold(series, folds.Count, fold)
+		known, held := bayes.SplitFold(series, folds.Count, fold)
 		found, err := structure.Search(ctx, n, network.CasesOf(training), c.Search, nil)
 		if err != nil {
 			return err
 		}
-		followed, err := follow(ctx, found, held, c, steps)
+		followed, err := follow(ctx, found, slices.Concat(known...), held, c, steps)
 		if err == nil {
 			progress.Record(func() {
 				for i, u := range folds.Held(fold) {
@@ -144,15 +144,18 @@ func Evaluate(ctx context.Context, n *network.Network, users []network.User, c C
 }
 
 // follow tracks the series of some users with both structures.
-func follow(ctx context.Context, found structure.Found, users [][][]network.Case, c Config, steps int) ([][2]course, error) {
+func follow(ctx context.Context, found structure.Found, known [][]network.Case, users [][][]network.Case, c Config, steps int) ([][2]course, error) {
 	courses := make([][2]course, len(users))
 	for which, fitted := range []structure.Fitted{Fixed: found.Fixed, Learned: found.Learned} {
 		t, err := NewTracker(ctx, fitted.Network, c.Fixed())
-		for u := 0; u < len(users) && err == nil; u++ {
-			courses[u][which], err = t.course(ctx, users[u], len(c.Conditions), steps)
-		}
 		if err != nil {
 			return nil, err
+		}
+		t.expect(len(c.Conditions), known)
+		for u, series := range users {
+			if courses[u][which], err = t.course(ctx, series, len(c.Conditions), steps); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return courses, nil

@@ -29,7 +29,8 @@ type Tracker struct {
 	theta    []float64
 	fixed    []int
 	joint    []network.Case // each combination of their states, with all else missing
-	logPrior []float64
+	logPrior []float64 // in the network
+	logStart []float64 // at the start of a series
 }
 
 // NewTracker returns a tracker of some of a network's variables.
@@ -56,7 +57,35 @@ func NewTracker(ctx context.Context, n *network.Network, fixed []int) (*Tracker,
 		}
 		t.logPrior = append(t.logPrior, logP)
 	}
+	t.logStart = t.logPrior
 	return t, nil
+}
+
+// expect makes each combination of the conditions, which are the first fixed
+// variables, as likely as it is among some series, plus one series spread evenly.
+// The network's own tables count observations, and so favour conditions with long series.
+func (t *Tracker) expect(conditions int, series [][]network.Case) {
+	n, combinations := t.solver.Network, 1
+	for _, v := range t.fixed[:conditions] {
+		combinations *= len(n.Variables[v].States)
+	}
+	shares := slices.Repeat([]float64{1 / float64(combinations)}, combinations)
+	for _, cases := range series {
+		at := 0
+		for _, v := range t.fixed[:conditions] {
+			at = at*len(n.Variables[v].States) + int(cases[0][v])
+		}
+		shares[at]++
+	}
+	bayes.Normalize(shares)
+	t.logStart = slices.Clone(t.logPrior)
+	for at, share := range shares {
+		size := len(t.joint) / combinations
+		logs := t.logStart[at*size:][:size]
+		if total := floats.LogSumExp(logs); !math.IsInf(total, -1) {
+			floats.AddConst(math.Log(share)-total, logs)
+		}
+	}
 }
 
 // Belief is the distribution of each fixed variable.
@@ -64,7 +93,7 @@ type Belief [][]float64
 
 // Track returns the belief before any case and after each. It does not look at the cases' own values of the fixed variables.
 func (t *Tracker) Track(ctx context.Context, cases []network.Case) ([]Belief, error) {
-	logs := slices.Clone(t.logPrior)
+	logs := slices.Clone(t.logStart)
 	beliefs := []Belief{t.marginals(logs)}
 	for _, c := range cases {
 		evidence := slices.Clone(c)

@@ -154,25 +154,28 @@ func (s search) climb(ctx context.Context, g graph) graph {
 	return best
 }
 
-// shake removes or reverses the arcs around a variable or two, so that a climb can settle them anew.
+// shake makes a few variables causes of all their parents, or effects of all their
+// children. Climbs mostly stick where a whole family faces the wrong way.
 func (s search) shake(ctx context.Context, g graph, random *rand.Rand) graph {
-	for range 2 {
-		around := random.IntN(len(g.parents))
-		for range 4 {
-			var near []move
-			floor := math.Inf(-1)
-			s.moves(ctx, g, &floor, func(m move) {
-				if (m.from == around || m.to == around) && slices.Contains(g.parents[m.to], m.from) {
-					near = append(near, m)
-				}
-			})
-			if len(near) == 0 {
-				break
+	const families = 3
+	reversals := func(wanted func(move) bool) (found []move) {
+		floor := math.Inf(-1)
+		s.moves(ctx, g, &floor, func(m move) {
+			if m.reverses && wanted(m) {
+				found = append(found, m)
 			}
-			m := near[random.IntN(len(near))]
-			if g = g.after(m); random.IntN(2) == 0 {
-				around = m.from + m.to - around
-			}
+		})
+		return found
+	}
+	for range families {
+		left := reversals(func(move) bool { return true })
+		if len(left) == 0 {
+			break
+		}
+		arc, inward := left[random.IntN(len(left))], random.IntN(2) == 0
+		kin := func(m move) bool { return inward && m.to == arc.to || !inward && m.from == arc.from }
+		for left = reversals(kin); len(left) > 0; left = reversals(kin) {
+			g = g.after(left[random.IntN(len(left))])
 		}
 	}
 	return g
