@@ -184,6 +184,15 @@ func (c Config) statedSample() Sample {
 	return c.SampleOf(c.N)
 }
 
+// Resized returns the design with about so many participants in all, its groups keeping their ratio.
+func (c Config) Resized(total int) Config {
+	c.Ratio = c.ratio()
+	if c.N, c.N2, c.Total = 0, 0, total; c.Ratio != nil {
+		c.N, c.Total = int(math.Round(float64(total)*c.Ratio[0]/sum(c.Ratio))), 0
+	}
+	return c
+}
+
 // Recruits returns how many to enrol so that, after Dropout, each group is expected to keep its size.
 func (c Config) Recruits(s Sample) int {
 	recruits := 0

@@ -94,7 +94,7 @@ func (c Config) statedF() float64 {
 	case !math.IsNaN(c.Omega2):
 		return fOfShare(c.Omega2)
 	case !math.IsNaN(c.Eta2):
-		return fOfShare(c.Eta2) / math.Sqrt(c.gain())
+		return c.FOfEta2(c.Eta2)
 	case !math.IsNaN(c.R):
 		return c.R / math.Sqrt(1-c.R*c.R)
 	case !math.IsNaN(c.P2):

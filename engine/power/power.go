@@ -73,8 +73,13 @@ func (c Config) At(s Sample, f float64) Point { return c.test(s)(f) }
 // Detectable returns the smallest effect that a valid design finds with the
 // target power, and whether there is one.
 func (c Config) Detectable(s Sample, target float64) (Point, bool) {
-	test := c.test(s)
-	f := stats.SolveRising(func(f float64) float64 { return test(f).Power - target }, 2/math.Sqrt(float64(s.Total)))
+	test, guess := c.test(s), stats.TCritical(c.Alpha, float64(c.errorDF(s)))/math.Sqrt(float64(s.Total)*c.gain())
+	f := stats.SolveRising(func(f float64) float64 {
+		if gap := test(f).Power - target; math.Abs(gap) > 1e-9*(1-target) {
+			return gap
+		}
+		return 0 // any closer is rounding error
+	}, guess)
 	if math.IsNaN(f) {
 		return Point{}, false
 	}
@@ -92,17 +97,48 @@ func (c Config) leastN() int {
 // Needed returns the least sample that gives a valid design the target power for
 // an effect of Cohen's f, and whether there is one.
 func (c Config) Needed(f, target float64) (Point, bool) {
-	reaches := func(n int) bool { return c.At(c.SampleOf(n), f).Power >= target }
-	enough := c.leastN()
-	short := enough - 1
-	for !reaches(enough) {
-		if enough >= MaxN {
-			return Point{}, false
-		}
-		short, enough = enough, min(8*enough, MaxN)
+	s, found := c.least(c.guess(f, target), func(s Sample) bool { return c.At(s, f).Power >= target })
+	if !found {
+		return Point{}, false
 	}
-	n := short + 1 + sort.Search(enough-short-1, func(i int) bool { return reaches(short + 1 + i) })
-	return c.At(c.SampleOf(n), f), true
+	return c.At(s, f), true
+}
+
+// guess returns an n near the one needed, in a few secant steps: as a normal
+// deviate, power is almost linear in the square root of n.
+func (c Config) guess(f, target float64) int {
+	least, goal := float64(c.leastN()), stats.NormalCritical(target)
+	within := func(n float64) float64 { return math.Round(max(least, min(n, MaxN))) }
+	gap := func(n float64) float64 {
+		return stats.NormalCritical(max(1e-15, min(c.At(c.SampleOf(int(n)), f).Power, 1-1e-15))) - goal
+	}
+	z := stats.NormalCritical(c.Alpha/2) - goal
+	n := within(z * z / (f * f * c.gain() * float64(c.SampleOf(100).Total) / 100))
+	before := within(n / 2)
+	for step, gapBefore := 0, gap(before); step < 8 && math.Abs(n-before) > 1; step++ {
+		now := gap(n)
+		if now == gapBefore {
+			break
+		}
+		root := math.Sqrt(n) - now*(math.Sqrt(n)-math.Sqrt(before))/(now-gapBefore)
+		n, before, gapBefore = within(root*math.Abs(root)), n, now
+	}
+	return int(n)
+}
+
+// least returns the smallest sample that is enough, and whether there is one.
+// It strides out from a guess of n until it has passed that sample, and then bisects.
+func (c Config) least(guess int, enough func(Sample) bool) (Sample, bool) {
+	short, ample := c.leastN()-1, MaxN+1
+	for n, stride := max(guess, short+1), 1; short < n && n < ample; stride *= 4 {
+		if enough(c.SampleOf(n)) {
+			ample, n = n, n-stride
+		} else {
+			short, n = n, n+stride
+		}
+	}
+	n := short + 1 + sort.Search(ample-short-1, func(i int) bool { return enough(c.SampleOf(short + 1 + i)) })
+	return c.SampleOf(n), n <= MaxN
 }
 
 // Curve returns a valid design's power for an effect of Cohen's f, at the samples of Spread.

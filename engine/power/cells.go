@@ -1,0 +1,212 @@
+package power
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/umeval/umeval/engine/stats"
+)
+
+// cellStudy is a population with one score for each participant and measurement.
+//
+// The tests depend on the scores only through each group's means and scatter
+// matrix, which are normal and Wishart, and independent. Drawing those directly
+// is exact, and costs the same for any number of participants.
+//
+// Scores are kept in an orthonormal basis: coordinate 0 is the participant's
+// level, and the others are contrasts between their measurements.
+type cellStudy struct {
+	groups []cellGroup
+	times  int
+	total  float64
+
+	between, within, interaction decision
+}
+
+// decision is an F test whose degrees of freedom vary from study to study. Most
+// statistics lie clear of every critical value that it can have, and need no p.
+type decision struct{ alpha, never, always float64 }
+
+// newDecision returns the decision whose degrees of freedom lie between two pairs.
+// The critical value has at most a slight bend between them, which a margin covers.
+func newDecision(alpha, df1, df2, otherDF1, otherDF2 float64) decision {
+	one, other := stats.FCritical(alpha, df1, df2), stats.FCritical(alpha, otherDF1, otherDF2)
+	return decision{alpha, 0.9 * min(one, other), 1.1 * max(one, other)}
+}
+
+func (d decision) rejects(f, df1, df2 float64) bool {
+	return f > d.always || f > d.never && stats.FTail(f, df1, df2) < d.alpha
+}
+
+type cellGroup struct {
+	n    float64
+	mean []float64
+	root []float64 // times x times, by rows: root root' is the covariance
+}
+
+func (s Simulation) cells(sample Sample) cellStudy {
+	m := s.Repeats()
+	study := cellStudy{times: m, total: float64(sample.Total)}
+	// The square root of a matrix of equal correlations is own I + shared J.
+	own := math.Sqrt(1 - s.Rho)
+	shared := (math.Sqrt(1+float64(m-1)*s.Rho) - own) / float64(m)
+	basis, sizes := helmert(m), s.GroupSizes(sample)
+	k, df, contrasts := float64(len(sizes)), float64(sample.Total-len(sizes)), float64(m-1)
+	if m == 1 { // Welch's degrees of freedom are at least half those of the smallest group
+		study.between = newDecision(s.Alpha, k-1, float64(slices.Min(sizes)-1)/2, k-1, k*df)
+	} else {
+		study.between = newDecision(s.Alpha, k-1, df, k-1, df)
+		study.within = newDecision(s.Alpha, 1, df, contrasts, contrasts*df)
+		study.interaction = newDecision(s.Alpha, k-1, df, contrasts*(k-1), contrasts*df)
+	}
+	for g, n := range sizes {
+		root := mat.NewDense(m, m, nil)
+		root.Apply(func(i, j int, _ float64) float64 {
+			if i == j {
+				return s.SD.at(g, i) * (own + shared)
+			}
+			return s.SD.at(g, i) * shared
+		}, root)
+		var mean, rotated mat.Dense
+		mean.Mul(basis, mat.NewVecDense(m, s.Means[g]))
+		rotated.Mul(basis, root)
+		study.groups = append(study.groups, cellGroup{float64(n), mean.RawMatrix().Data, rotated.RawMatrix().Data})
+	}
+	return study
+}
+
+// helmert returns orthonormal rows: the mean, then each measurement against those before it.
+func helmert(m int) *mat.Dense {
+	basis := mat.NewDense(m, m, nil)
+	for j := range m {
+		basis.Set(0, j, 1/math.Sqrt(float64(m)))
+	}
+	for i := 1; i < m; i++ {
+		unit := 1 / math.Sqrt(float64(i*(i+1)))
+		for j := range i {
+			basis.Set(i, j, unit)
+		}
+		basis.Set(i, i, -float64(i)*unit)
+	}
+	return basis
+}
+
+// cellDraw is one study's sufficient statistics.
+type cellDraw struct {
+	cellStudy
+	random    *rand.Rand
+	means     []float64 // groups x times
+	scatter   []float64 // times x times, pooled; only the lower triangle
+	variances []float64 // of each group's level
+	z, column []float64
+}
+
+func (c cellStudy) analyst(random *rand.Rand) func(context.Context) ([3]bool, error) {
+	m, groups := c.times, len(c.groups)
+	d := cellDraw{c, random, make([]float64, groups*m), make([]float64, m*m), make([]float64, groups), make([]float64, m), make([]float64, m)}
+	return func(ctx context.Context) ([3]bool, error) {
+		d.draw()
+		return d.test(), ctx.Err()
+	}
+}
+
+func (d *cellDraw) draw() {
+	clear(d.scatter)
+	m := d.times
+	for g, group := range d.groups {
+		d.correlate(group, 0, d.random.NormFloat64())
+		for i, x := range d.column {
+			d.means[g*m+i] = group.mean[i] + x/math.Sqrt(group.n)
+		}
+		// Bartlett's decomposition: a triangle with chi on its diagonal and normals below.
+		before := d.scatter[0]
+		for j := 0; j < m && float64(j) < group.n-1; j++ {
+			d.correlate(group, j, math.Sqrt(distuv.ChiSquared{K: group.n - 1 - float64(j), Src: d.random}.Rand()))
+			for i, x := range d.column {
+				for k, y := range d.column[:i+1] {
+					d.scatter[i*m+k] += x * y
+				}
+			}
+		}
+		d.variances[g] = (d.scatter[0] - before) / (group.n - 1)
+	}
+}
+
+// correlate sets column to the group's root times a vector that is 0 before
+// position from, first there, and standard normal after it.
+func (d *cellDraw) correlate(group cellGroup, from int, first float64) {
+	m := d.times
+	d.z[from] = first
+	for k := from + 1; k < m; k++ {
+		d.z[k] = d.random.NormFloat64()
+	}
+	for i := range m {
+		x := 0.0
+		for k := from; k < m; k++ {
+			x += group.root[i*m+k] * d.z[k]
+		}
+		d.column[i] = x
+	}
+}
+
+// test reports which terms are found: by Welch's test for groups alone, and otherwise
+// by Type III F, with the Greenhouse-Geisser correction.
+func (d *cellDraw) test() [3]bool {
+	m, groups := d.times, float64(len(d.groups))
+	if m == 1 {
+		return [3]bool{d.welch()}
+	}
+	var within, interaction, trace, squares float64
+	for i := 1; i < m; i++ {
+		level, spread := d.sumsOfSquares(i)
+		within, interaction = within+level, interaction+spread
+		for _, x := range d.scatter[i*m+1 : i*m+i] {
+			squares += 2 * x * x
+		}
+		diagonal := d.scatter[i*m+i]
+		trace, squares = trace+diagonal, squares+diagonal*diagonal
+	}
+	df, corrected := d.total-groups, trace*trace/squares // (m - 1) epsilon
+	foundWithin := d.within.rejects(within*df/trace, corrected, corrected*df)
+	if groups == 1 {
+		return [3]bool{foundWithin}
+	}
+	_, between := d.sumsOfSquares(0)
+	return [3]bool{
+		d.between.rejects(between/(groups-1)*df/d.scatter[0], groups-1, df),
+		foundWithin,
+		d.interaction.rejects(interaction/(groups-1)*df/trace, corrected*(groups-1), corrected*df),
+	}
+}
+
+// sumsOfSquares returns, for one coordinate, that of the groups' unweighted mean and that between groups.
+func (d *cellDraw) sumsOfSquares(i int) (level, spread float64) {
+	var plain, weighted, inverse float64
+	for g, group := range d.groups {
+		mean := d.means[g*d.times+i]
+		plain, weighted, inverse = plain+mean, weighted+group.n*mean, inverse+1/group.n
+	}
+	for g, group := range d.groups {
+		gap := d.means[g*d.times+i] - weighted/d.total
+		spread += group.n * gap * gap
+	}
+	return plain * plain / inverse, spread
+}
+
+func (d *cellDraw) welch() bool {
+	var weights, centre, spread, lack float64
+	for g, group := range d.groups {
+		weights, centre = weights+group.n/d.variances[g], centre+d.means[g]*group.n/d.variances[g]
+	}
+	for g, group := range d.groups {
+		weight, gap := group.n/d.variances[g], d.means[g]-centre/weights
+		spread, lack = spread+weight*gap*gap, lack+(1-weight/weights)*(1-weight/weights)/(group.n-1)
+	}
+	k := float64(len(d.groups))
+	return d.between.rejects(spread/(k-1)/(1+2*(k-2)*lack/(k*k-1)), k-1, (k*k-1)/(3*lack))
+}

@@ -1,0 +1,164 @@
+package power
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/engine/stats"
+)
+
+// Tally counts, for one sample, the simulated studies that found each term.
+type Tally struct {
+	Sample
+	Studies int
+	Found   [3]int // in the order of Terms
+}
+
+// Power returns the share of studies that found a term, with its Monte Carlo interval.
+func (t Tally) Power(term int) stats.Estimate { return stats.Proportion(t.Found[term], t.Studies) }
+
+// Simulated is the outcome of a Simulation, or as much of it as is done.
+type Simulated struct {
+	Simulation         // Completed
+	Tally      Tally   // of the study's own sample
+	Solved     bool    // the sample was sought, not given
+	Trace      []Tally // Tally as it grew
+	Curve      []Tally // of smaller and larger samples, with fewer studies each; none with topics
+}
+
+// Progress returns how many of the studies have been drawn.
+func (s Simulated) Progress() (done, total int) { return s.Tally.Studies, s.Replicates }
+
+// A population draws studies of one size.
+type population interface {
+	// analyst returns a function that draws one study and reports which terms it finds.
+	// The function keeps scratch space, so it serves one goroutine.
+	analyst(random *rand.Rand) func(context.Context) ([3]bool, error)
+}
+
+// batch asks for more studies from a population, to be added to a tally.
+type batch struct {
+	population
+	tally   *Tally
+	studies int
+}
+
+const (
+	stages        = 50 // a partial result follows each
+	curvePoints   = 14
+	curveStudies  = 2000
+	searchStudies = 20_000
+)
+
+// Simulate draws studies from normal populations and analyses each as `analyze`
+// would by default. It passes partial results to publish, which may be nil.
+func Simulate(ctx context.Context, s Simulation, publish func(Simulated)) (Simulated, error) {
+	s, err := s.Completed()
+	if err != nil {
+		return Simulated{}, err
+	}
+	out := Simulated{Simulation: s, Tally: Tally{Sample: s.statedSample()}}
+	if out.Solved = out.Tally.Total == 0; out.Solved {
+		if out.Tally.Sample, err = s.seek(ctx); err != nil {
+			return Simulated{}, err
+		}
+	}
+	own, err := s.population(out.Tally.Sample)
+	if err != nil {
+		return Simulated{}, err
+	}
+	var others []population
+	if s.Topics == 0 {
+		for _, sample := range s.Spread(2*out.Tally.Total, curvePoints) {
+			out.Curve, others = append(out.Curve, Tally{Sample: sample}), append(others, s.cells(sample))
+		}
+	}
+	for stage := range stages {
+		out.Curve = slices.Clone(out.Curve) // the last one was published
+		batches := []batch{{own, &out.Tally, portion(s.Replicates, stage, stages)}}
+		for i, other := range others {
+			batches = append(batches, batch{other, &out.Curve[i], portion(min(s.Replicates, curveStudies), stage, stages)})
+		}
+		if err := s.draw(ctx, stage, batches); err != nil {
+			return Simulated{}, err
+		}
+		if out.Trace = append(out.Trace, out.Tally); publish != nil && out.Tally.Studies > 0 {
+			publish(out)
+		}
+	}
+	return out, nil
+}
+
+// portion returns the i-th of n nearly equal parts of a whole.
+func portion(whole, i, n int) int { return (whole + n - 1 - i) / n }
+
+func (s Simulation) population(sample Sample) (population, error) {
+	if s.Topics > 0 {
+		return s.topicStudy(sample)
+	}
+	return s.cells(sample), nil
+}
+
+// draw runs the batches on every core. How they are cut into pieces, each with
+// its own stream, depends only on their sizes.
+func (s Simulation) draw(ctx context.Context, stage int, batches []batch) error {
+	type piece struct {
+		batch, studies int
+		found          [3]int
+	}
+	grain := 200
+	if s.Topics > 0 {
+		grain = 1 // a mixed model takes as long as hundreds of the others
+	}
+	var pieces []piece
+	for b, batch := range batches {
+		n := max(1, min(batch.studies/grain, 64))
+		for i := range n {
+			pieces = append(pieces, piece{batch: b, studies: portion(batch.studies, i, n)})
+		}
+	}
+	err := parallel.For(ctx, len(pieces), func(_, i int) error {
+		var found [3]int
+		study := batches[pieces[i].batch].analyst(parallel.Rand(s.Seed, stage, i))
+		for range pieces[i].studies {
+			significant, err := study(ctx)
+			if err != nil {
+				return err
+			}
+			for term, is := range significant {
+				if is {
+					found[term]++
+				}
+			}
+		}
+		pieces[i].found = found
+		return nil
+	})
+	for _, p := range pieces {
+		tally := batches[p.batch].tally
+		tally.Studies += p.studies
+		for term, found := range p.found {
+			tally.Found[term] += found
+		}
+	}
+	return err
+}
+
+// seek returns about the least sample that gives the Focus term its target power.
+func (s Simulation) seek(ctx context.Context) (_ Sample, err error) {
+	if s.Topics > 0 {
+		return s.seekWithTopics(ctx)
+	}
+	sample, found := s.least(0, func(sample Sample) bool {
+		tally := Tally{}
+		err = s.draw(ctx, stages, []batch{{s.cells(sample), &tally, min(s.Replicates, searchStudies)}})
+		return tally.Power(s.Focus()).Value >= s.Target()
+	})
+	if err == nil && !found {
+		err = fmt.Errorf("no sample reaches power %g, since the means have no %s effect to speak of; change them, choose another term, or give n", s.Target(), s.Terms()[s.Focus()])
+	}
+	return sample, err
+}

@@ -1,0 +1,203 @@
+package power
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/umeval/umeval/model/source"
+	"github.com/umeval/umeval/model/table"
+)
+
+// The limits of a simulation.
+const (
+	MaxReplicates      = 100_000_000
+	MaxSimulatedGroups = 100
+	MaxSimulatedTimes  = 30
+	MaxTopics          = 1000
+	MaxTrials          = 200_000 // participants times topics
+)
+
+// Grid holds a number for each group (a row) and measurement (a column).
+type Grid [][]float64
+
+// ParseGrid reads "0,0,0;0,.25,.5": semicolons part groups, and commas measurements.
+func ParseGrid(text string) (Grid, error) {
+	var grid Grid
+	for line := range strings.FieldsFuncSeq(strings.TrimSpace(text), func(r rune) bool { return r == ';' }) {
+		var row []float64
+		for cell := range strings.SplitSeq(line, ",") {
+			x, ok := table.ParseNumber(strings.TrimSpace(cell))
+			if !ok {
+				return nil, fmt.Errorf(`%q is not a number; part measurements with commas and groups with semicolons, as in "0,0;0,0.5"`, source.Short(cell))
+			}
+			row = append(row, x)
+		}
+		if grid = append(grid, row); len(row) != len(grid[0]) {
+			return nil, fmt.Errorf("group %d has %d number(s) and the first has %d; give each the same count, with points for decimals", len(grid), len(row), len(grid[0]))
+		}
+	}
+	return grid, nil
+}
+
+// String writes the grid as ParseGrid reads it, to four significant digits.
+func (g Grid) String() string {
+	rows := make([]string, len(g))
+	for i, row := range g {
+		rows[i] = strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.4g", row), "[]"), " ", ",")
+	}
+	return strings.Join(rows, ";")
+}
+
+// at returns a cell. A grid of one row or column repeats it.
+func (g Grid) at(group, measurement int) float64 {
+	return g[group%len(g)][measurement%len(g[0])]
+}
+
+// Variances are the components of a study with topics, beside the residual.
+// One that is NaN takes its value from TypicalVariances.
+type Variances struct{ Participant, Topic, ParticipantSystem, TopicSystem float64 }
+
+// TypicalVariances returns the components that are assumed, for a residual SD of sd.
+func TypicalVariances(sd float64) Variances {
+	return Variances{0.5 * sd * sd, 0.5 * sd * sd, 0.05 * sd * sd, 0.05 * sd * sd}
+}
+
+// All returns the components in the order of the fields.
+func (v *Variances) All() []*float64 {
+	return []*float64{&v.Participant, &v.Topic, &v.ParticipantSystem, &v.TopicSystem}
+}
+
+// Simulation describes the studies to draw.
+type Simulation struct {
+	// Config gives the sample, Alpha and Rho. Without a sample, the one that reaches
+	// Power for the Term is sought. Its design and effect count only if Means is nil.
+	Config
+	Means      Grid
+	SD         Grid // one for all cells, or for each group, measurement or cell; with topics, the residual's
+	Topics     int  // that each participant does once; 0 for one score in each condition
+	Variances  Variances
+	Replicates int // 0 for 10,000, or 1,000 with topics
+	Seed       uint64
+}
+
+// DefaultSimulation returns a simulation of the Default design.
+func DefaultSimulation() Simulation {
+	none := math.NaN()
+	return Simulation{Config: Default(), SD: Grid{{1}}, Variances: Variances{none, none, none, none}, Seed: 1}
+}
+
+// Completed returns the simulation with its defaults filled in and its design
+// taken from the means, or else the first setting that is out of range.
+func (s Simulation) Completed() (_ Simulation, err error) {
+	if len(s.SD) == 0 || slices.ContainsFunc(slices.Concat(s.SD...), func(sd float64) bool { return !(sd >= 1e-50 && sd <= 1e50) }) {
+		return s, errors.New("sd is out of range; give a positive number, in the units of the means")
+	}
+	switch {
+	case s.Means == nil:
+		if s.Means, err = s.meansOfEffect(s.SD[0][0]); err != nil {
+			return s, err
+		}
+	case s.HasEffect():
+		return s, errors.New("the effect is given twice; give either means, or one of d, f and omega2")
+	}
+	s.Config = s.shapedBy(s.Means)
+	typical := TypicalVariances(s.SD[0][0])
+	for i, v := range s.Variances.All() {
+		if math.IsNaN(*v) {
+			*v = *typical.All()[i]
+		}
+	}
+	if s.Topics == 0 {
+		s.Replicates = cmp.Or(s.Replicates, 10_000)
+	}
+	s.Replicates = cmp.Or(s.Replicates, 1000)
+	return s, s.validate()
+}
+
+// meansOfEffect returns cell means that have the Config's effect, or a medium one:
+// along each factor of the term, the extremes apart and the rest midway.
+func (c Config) meansOfEffect(sd float64) (Grid, error) {
+	if !c.Test.Is(TwoSample, Paired, OneWay, Repeated, Mixed) {
+		return nil, fmt.Errorf(`the test %s is not simulated; solve it exactly, or give cell means such as "0,0;0,0.5"`, c.Test)
+	}
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	gap := Sizes()[1].F()
+	if c.HasEffect() {
+		gap = c.statedF()
+	}
+	for _, levels := range c.termLevels() {
+		gap *= math.Sqrt(2 * float64(levels))
+	}
+	share := func(inTerm bool, level, levels int) float64 {
+		switch {
+		case !inTerm:
+			return 1
+		case level == 0:
+			return 0
+		case level == levels-1:
+			return 1
+		}
+		return 0.5
+	}
+	means := make(Grid, min(c.Cells(), MaxSimulatedGroups+1))
+	for g := range means {
+		for m := range min(c.Repeats(), MaxSimulatedTimes+1) {
+			between := share(!c.testsWithin() || c.TestedTerm() == Interaction, g, c.Cells())
+			means[g] = append(means[g], sd*gap*between*share(c.testsWithin(), m, c.Repeats()))
+		}
+	}
+	return means, nil
+}
+
+// shapedBy returns the design that has a cell for each of the means, and no stated effect.
+func (c Config) shapedBy(means Grid) Config {
+	shaped := Default()
+	shaped.N, shaped.N2, shaped.Ratio, shaped.Total, shaped.Dropout = c.N, c.N2, c.Ratio, c.Total, c.Dropout
+	shaped.Power, shaped.Alpha, shaped.Rho, shaped.Term = c.Power, c.Alpha, c.Rho, c.Term
+	switch shaped.Groups, shaped.Measurements = len(means), len(means[0]); {
+	case shaped.Measurements == 1:
+		shaped.Test = OneWay
+	case shaped.Groups == 1:
+		shaped.Test = Repeated
+	default:
+		shaped.Test = Mixed
+	}
+	return shaped
+}
+
+func (s Simulation) validate() error {
+	groups, times, sds, means := len(s.Means), len(s.Means[0]), slices.Concat(s.SD...), slices.Concat(s.Means...)
+	switch {
+	case groups*times == 1:
+		return errors.New(`one mean has nothing to be compared with; give "0;0.5" for two groups, or "0,0.5" for two measurements`)
+	case groups > MaxSimulatedGroups || times > MaxSimulatedTimes:
+		return fmt.Errorf("the design is too large to simulate; it can have %d groups and %d measurements", MaxSimulatedGroups, MaxSimulatedTimes)
+	case len(s.SD) != 1 && len(s.SD) != groups || len(s.SD[0]) != 1 && len(s.SD[0]) != times:
+		return errors.New("sd does not fit the means; give one number, one for each group (1;2), one for each measurement (1,2), or one for each cell")
+	case !(max(slices.Max(sds), slices.Max(means), -slices.Min(means)) <= 1e6*slices.Min(sds)):
+		return errors.New("a mean or sd is over a million times the smallest sd; check their units")
+	case s.Replicates < 1 || s.Replicates > MaxReplicates:
+		return fmt.Errorf("replicates is %d; it must be from 1 to %d", s.Replicates, MaxReplicates)
+	}
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	if sample := s.statedSample(); sample.Total > 0 && slices.Min(s.GroupSizes(sample)) < 2 {
+		return errors.New("a group would have fewer than 2 participants; give a larger sample")
+	}
+	return s.validateTopics()
+}
+
+// Terms returns the names of the design's effects.
+func (s Simulation) Terms() []string {
+	return map[Test][]string{OneWay: {Between}, Repeated: {Within}, Mixed: {Between, Within, Interaction}}[s.Test]
+}
+
+// Focus returns the position among Terms of the one that the study is sized for.
+func (s Simulation) Focus() int { return max(0, slices.Index(s.Terms(), s.TestedTerm())) }
