@@ -25,20 +25,25 @@ type Balance struct {
 // Even reports whether the counts are equal.
 func (b Balance) Even() bool { return b.Fewest == b.Most }
 
-// tally counts in rows, each of which should come out level.
-type tally struct {
+// Tally counts in rows, each of which should come out level.
+type Tally struct {
 	width int
 	rows  map[int][]int // sparse, since a small study leaves most of a large design empty
 }
 
-func (t tally) add(row, column int) {
+// NewTally returns a Tally whose rows have so many columns.
+func NewTally(width int) Tally { return Tally{width, map[int][]int{}} }
+
+// Add counts one.
+func (t Tally) Add(row, column int) {
 	if t.rows[row] == nil {
 		t.rows[row] = make([]int, t.width)
 	}
 	t.rows[row][column]++
 }
 
-func (t tally) balance(aspect Aspect) Balance {
+// Balance returns the least level row.
+func (t Tally) Balance(aspect Aspect) Balance {
 	worst := Balance{Aspect: aspect}
 	for _, row := range t.rows {
 		b := Balance{aspect, slices.Min(row), slices.Max(row)}
@@ -57,41 +62,41 @@ func (s Schedule) Balance() []Balance {
 		Aspect
 		applies bool
 		width   int
-		count   func(tally, Participant)
+		count   func(Tally, Participant)
 	}{
-		{GroupSizes, groups > 1, groups, func(t tally, p Participant) { t.add(0, p.Group) }},
-		{StrataByGroup, groups > 1 && len(s.Config.Strata) > 0, groups, func(t tally, p Participant) { t.add(p.Stratum, p.Group) }},
-		{Positions, k > 1, k, func(t tally, p Participant) {
+		{GroupSizes, groups > 1, groups, func(t Tally, p Participant) { t.Add(0, p.Group) }},
+		{StrataByGroup, groups > 1 && len(s.Config.Strata) > 0, groups, func(t Tally, p Participant) { t.Add(p.Stratum, p.Group) }},
+		{Positions, k > 1, k, func(t Tally, p Participant) {
 			for position, condition := range p.Order() {
-				t.add(p.Group*k+position, condition)
+				t.Add(p.Group*k+position, condition)
 			}
 		}},
-		{CarryOver, k > 2, k * (k - 1), func(t tally, p Participant) {
+		{CarryOver, k > 2, k * (k - 1), func(t Tally, p Participant) {
 			order := p.Order()
 			for i, next := range order[1:] {
-				t.add(p.Group, order[i]*(k-1)+(next-order[i]-1+k)%k)
+				t.Add(p.Group, order[i]*(k-1)+(next-order[i]-1+k)%k)
 			}
 		}},
-		{TopicSystems, k > 1 && topics > 0, k, func(t tally, p Participant) {
+		{TopicSystems, k > 1 && topics > 0, k, func(t Tally, p Participant) {
 			for _, trial := range p.Trials {
-				t.add(p.Group*topics+trial.Topic, trial.Condition)
+				t.Add(p.Group*topics+trial.Topic, trial.Condition)
 			}
 		}},
-		{TopicPositions, topics > 1, topics, func(t tally, p Participant) {
+		{TopicPositions, topics > 1, topics, func(t Tally, p Participant) {
 			for position, trial := range p.Trials {
-				t.add(position, trial.Topic)
+				t.Add(position, trial.Topic)
 			}
 		}},
-		{Staffing, len(s.Config.Experimenters) > 1, groups, func(t tally, p Participant) { t.add(p.Experimenter, p.Group) }},
+		{Staffing, len(s.Config.Experimenters) > 1, groups, func(t Tally, p Participant) { t.Add(p.Experimenter, p.Group) }},
 	}
 	var balances []Balance
 	for _, a := range aspects {
 		if a.applies {
-			t := tally{a.width, map[int][]int{}}
+			t := NewTally(a.width)
 			for _, p := range s.Participants {
 				a.count(t, p)
 			}
-			balances = append(balances, t.balance(a.Aspect))
+			balances = append(balances, t.Balance(a.Aspect))
 		}
 	}
 	return balances

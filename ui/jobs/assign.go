@@ -26,7 +26,7 @@ umeval assign --roster roster.csv --stratify experience --between system=adaptiv
 		New: func() job.Job { return newAssignJob() },
 		Example: func() job.Job {
 			j := newAssignJob()
-			j.Participants, j.between, j.experimenters = 126, []string{assignExampleFactor}, []string{"3"}
+			j.Participants, j.within, j.experimenters = 32, []string{assignExampleFactor}, []string{"2"}
 			return j
 		},
 		Outputs: []job.Output{

@@ -28,8 +28,8 @@ func (r AssignResult) Page() view.Page {
 		Title: "Allocation", Tables: []view.Table{schedule, r.balanceTable()},
 		Resolved: map[string]string{"participants": strconv.Itoa(c.Participants), "block": strconv.Itoa(c.Block), "slots": strconv.Itoa(len(c.Slots))},
 		Attachments: []view.Attachment{
-			{Name: "key", Write: func(w io.Writer) error { return assignWriteCSV(w, schedule) }},
-			{Name: "blinded", Write: func(w io.Writer) error { return assignWriteCSV(w, r.blindedTable()) }},
+			{Name: "key", Write: schedule.WriteCSV},
+			{Name: "blinded", Write: func(w io.Writer) error { return r.blindedTable().WriteCSV(w) }},
 		},
 	}
 	p.Say("%s", r.summary())
@@ -69,6 +69,9 @@ func (r AssignResult) judge(p *view.Page) {
 	}
 	if len(even) > 0 {
 		p.Say("Exactly even: %s.", strings.Join(even, "; "))
+	}
+	if rounds := (r.Config.Participants-1)/r.Config.Between.Cells() + 1; rounds < len(r.Config.Experimenters) {
+		p.Warn("Only %d of the experimenters have sessions, since each must run every group.", rounds)
 	}
 	if len(uneven) == 0 {
 		return
@@ -163,12 +166,4 @@ func (r AssignResult) balanceTable() view.Table {
 		t.Add(view.Text(string(b.Aspect)), view.Int(b.Fewest), view.Int(b.Most), view.Text(map[bool]string{true: "yes", false: "no"}[b.Even()]))
 	}
 	return t
-}
-
-func assignWriteCSV(w io.Writer, t view.Table) error {
-	format, err := view.FormatNamed("csv")
-	if err != nil {
-		return err
-	}
-	return format.Write(w, view.Page{Tables: []view.Table{t}}, view.Origin{})
 }

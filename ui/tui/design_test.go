@@ -15,3 +15,45 @@ func TestOneKeyGivesChinsSizes(t *testing.T) {
 func TestEachOfTheThreeCanBeSolvedFor(t *testing.T) {
 	start(t, "u").shows("chance of finding").press("u").shows("less for any smaller").press("u").shows("You need")
 }
+
+func TestEveryDesignHasACurveAndForgetsTheLastOnesSettings(t *testing.T) {
+	s := start(t).set("test", "mixed").set("measurements", "4").set("term", "within").shows("effect of within", "partial η²")
+	for _, test := range []string{"factorial", "ancova", "correlation", "proportions", "repeated", "oneway", "paired"} {
+		s.set("test", test).shows("You need").hides("Error").hides("warning").hides("no bearing").fitsEverySize()
+	}
+	s.press("c").shows("umeval power --test paired").hides("measurements 4")
+}
+
+func TestSimulationStartsFromThePlanOnShow(t *testing.T) {
+	s := start(t, "u").set("simulate", "true").shows("126 participants", "of 10000 simulated studies").fitsEverySize()
+	s.turnTo("settling").shows("simulated studies").turnTo("means").fitsEverySize()
+	s.set("means", "0,0;0,1").shows("find the interaction")
+	s.set("simulate", "false").shows("less for any smaller")
+}
+
+func TestParticipantsAreTradedAgainstTopics(t *testing.T) {
+	s := start(t).set("simulate", "true").set("replicates", "50").press("t").shows("24 participants on 8 topics", "16 topics")
+	s.press("right").shows("on 10 topics").turnTo("trade").shows("traded against topics").fitsEverySize()
+	s.press("t").hides("simulated studies")
+}
+
+func TestTheScheduleCanBeBlindedAndRedrawn(t *testing.T) {
+	s := start(t).on("assign").set("within", "system=alpha,beta").set("topics", "4").press("tab").shows("P01", "█ alpha", "period 4").fitsEverySize()
+	before := s.text()
+	if s.press("n").text() == before {
+		t.Error("a new seed left the schedule as it was")
+	}
+	s.press("b").hides("alpha").hides("beta").press("G").shows("P24").press("e").shows("experimenters' sheet")
+}
+
+func TestTheChecklistIsAnsweredInPlace(t *testing.T) {
+	s := start(t).on("review").shows("0 met", "Is there a control condition").fitsEverySize()
+	s.press("y").shows("1 met").press("enter", "enter").shows("1 at risk")
+	s.press("w", "only twelve", "enter").shows("Note: only twelve").press("c").shows("--control yes", "--powered no", "powered: only twelve")
+	s.press("esc", "x").shows("0 at risk").hides("only twelve").press("G").shows("External validity")
+}
+
+func TestTheReviewFollowsTheOtherTabs(t *testing.T) {
+	s := start(t).on("review").on("power").set("n", "10").on("review").press("down").shows("1 at risk", "With the 20 planned")
+	s.on("power").set("n", "70").on("review").shows("0 at risk")
+}
