@@ -2,16 +2,11 @@ package jobs
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/umeval/umeval/engine/parallel"
 	"github.com/umeval/umeval/ui/export"
@@ -36,6 +31,9 @@ type reportPart struct {
 	run  *job.Run
 	job.Outcome
 }
+
+// publishable is a Result whose Page can name people, with a Page that does not.
+type publishable interface{ Publishable() view.Page }
 
 // NewReporter readies a report on every section of a study. Saved says whether
 // the study file holds the settings as they are. With examples, the jobs that
@@ -93,6 +91,9 @@ func (r *Reporter) run(ctx context.Context, publish func(job.Result), output []s
 		part := &r.parts[i]
 		if part.Outcome, err = part.run.Do(ctx, progress); err != nil {
 			return fmt.Errorf("[%s]: %w", part.task.Spec.Section(), err)
+		}
+		if result, ok := part.Result.(publishable); ok {
+			part.Page = result.Publishable()
 		}
 		done.Add(1)
 		progress(nil)
@@ -154,79 +155,16 @@ func (r *Reporter) summary() []export.Section {
 }
 
 func (r *Reporter) results() []export.Section {
+	omitted := map[string]string{
+		reportReview: "description", // the standard's section has it
+		"assign":     "schedule",    // it is the key to the blinding, and can name people
+	}
 	var sections []export.Section
 	for _, p := range r.parts {
 		page := p.Labelled()
 		page.Title = p.title()
-		if p.task.Spec.Name == reportReview { // the standard's section has the description
-			page.Tables = slices.DeleteFunc(slices.Clone(page.Tables), func(t view.Table) bool { return t.Name == "description" })
-		}
+		page.Tables = slices.DeleteFunc(slices.Clone(page.Tables), func(t view.Table) bool { return t.Name == omitted[p.task.Spec.Name] })
 		sections = append(sections, export.Section{Name: p.task.Spec.Name, Page: page})
 	}
 	return sections
-}
-
-func (r *Reporter) reproduction(output []string) (export.Section, error) {
-	s := export.Section{Name: "reproduction", Page: view.Page{Title: "Reproducing this report"}}
-	study := filepath.Base(r.workspace.Path)
-	var commands, checksums, seeds []string
-	for _, p := range r.parts {
-		command, whole := r.command(p.task)
-		if r.saved && !whole {
-			command += " " + shellquote.Join("--study", study)
-		} else if !whole {
-			s.Page.Warn("The command for %s leaves out settings that only a study file keeps; save the study and make the report again.", p.task.Spec.Name)
-		}
-		commands = append(commands, command)
-		for _, input := range p.Inputs {
-			checksums = append(checksums, input.SHA256+"  "+r.workspace.Relative(input.Path))
-		}
-		if seed, err := p.task.Setup().Field("seed"); err == nil && !seed.Hidden {
-			seeds = append(seeds, seed.Text()+" for "+p.task.Spec.Name)
-		}
-	}
-	if len(seeds) > 0 {
-		s.Page.Say("The results are those of umeval, version %s, with the seed %s.", job.Version(), strings.Join(seeds, ", "))
-	} else {
-		s.Page.Say("The results are those of umeval, version %s. Nothing was drawn at random, so there is no seed.", job.Version())
-	}
-	if r.saved {
-		text, err := os.ReadFile(r.workspace.Path)
-		if err != nil {
-			return s, err
-		}
-		checksums = append(checksums, fmt.Sprintf("%x  %s", sha256.Sum256(text), study))
-		s.Listings = append(s.Listings, export.Listing{Introduction: "In the study file's folder, this makes the whole report again:",
-			Lines: []string{shellquote.Join(slices.Concat([]string{"umeval", "report", study}, r.Flags, output)...)}})
-	}
-	s.Listings = append(s.Listings, export.Listing{Introduction: "Each section's results come from one command:", Lines: commands})
-	if len(checksums) > 0 {
-		const digits = 2 * sha256.Size
-		slices.SortFunc(checksums, func(a, b string) int { return strings.Compare(a[digits:], b[digits:]) })
-		s.Listings = append(s.Listings, export.Listing{Introduction: "The inputs have these SHA-256 checksums:", Lines: slices.Compact(checksums)})
-	}
-	return s, nil
-}
-
-// command returns a task's command line as it is fit to publish, and whether
-// that is the whole of it. Its paths start from the study file's folder, and it
-// leaves to that file the exclusions, which can name people, and the review's prose.
-func (r *Reporter) command(t *job.Task) (command string, whole bool) {
-	t, whole = t.Clone(), t.Spec.Name != reportReview || !r.saved // a review reads the other sections
-	for _, f := range t.Setup().Fields() {
-		values, given := t.Given(f.Name)
-		switch {
-		case !given:
-		case f.Name == "exclude" && t.Spec.Name == reportAnalysis || t.Spec.Name == reportReview:
-			t.Reset(f.Name)
-			whole = false
-		case f.IsPath():
-			paths := make([]string, len(values))
-			for i, path := range values {
-				paths[i] = r.workspace.Relative(path)
-			}
-			_ = t.Set(f.Name, paths...) // any text is a path
-		}
-	}
-	return t.Command(), whole
 }

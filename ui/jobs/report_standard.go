@@ -19,98 +19,113 @@ const (
 // reportMostRows is where raw data becomes too voluminous for an appendix: about forty pages.
 const reportMostRows = 2000
 
-// setting returns one of the part's settings as text, or nothing if the study lacks the job.
-func (p reportPart) setting(name string) string {
-	if p.task == nil {
+// described returns what the study's review says of a topic, if it has one.
+func (r *Reporter) described(topic string) string {
+	review := r.part(reportReview)
+	if review.task == nil {
 		return ""
 	}
-	f, err := p.task.Setup().Field(name)
+	f, err := review.task.Setup().Field(topic)
 	if err != nil {
 		return ""
 	}
-	return strings.Join(f.Values(), ", ")
+	return f.Text()
 }
 
 func (r *Reporter) title() (title string, bylines []string) {
-	review := r.part(reportReview)
-	if authors := review.setting("authors"); authors != "" {
+	if authors := r.described("authors"); authors != "" {
 		bylines = append(bylines, authors)
 	}
-	return cmp.Or(review.setting("title"), "Evaluation of a user model"), bylines
+	return cmp.Or(r.described("title"), "Evaluation of a user model"), bylines
+}
+
+// reportFacts is what an analysis says for the reporting standard.
+type reportFacts struct{ number, independent, dependent, covariates, method, size, power string }
+
+func (p reportPart) facts() (facts reportFacts) {
+	result, ok := p.Result.(AnalyzeResult)
+	if !ok {
+		return facts
+	}
+	facts.number, facts.size, facts.power = result.flow(), result.size(), result.power()
+	roles := map[string][]string{}
+	for _, v := range result.variables() {
+		role, _, _ := strings.Cut(v.role, ",")
+		roles[role] = append(roles[role], fmt.Sprintf("%s (%s)", v.Name, v.values))
+	}
+	list := func(role string) string { return cmp.Or(strings.Join(roles[role], "; "), "None in the analysis") + "." }
+	facts.independent, facts.dependent, facts.covariates = list("independent"), list("dependent"), list("covariate")
+	if i := slices.IndexFunc(p.Page.Notes, func(note string) bool { return strings.HasPrefix(note, "Method: ") }); i >= 0 {
+		facts.method = "The test is" + strings.TrimPrefix(p.Page.Notes[i], "Method:")
+	}
+	return facts
 }
 
 // standard returns the items of section 6 of Chin (2001), each filled in or flagged.
 func (r *Reporter) standard() export.Section {
-	review, analysis := r.part(reportReview), r.part(reportAnalysis)
-	described := func(label, key string, columns ...string) export.Item {
-		item := export.Item{Label: label, Text: review.setting(key)}
-		if columns = slices.DeleteFunc(columns, func(c string) bool { return c == "" }); item.Text == "" {
-			item.Text = strings.Join(columns, ", ")
+	analysis := r.part(reportAnalysis)
+	facts := analysis.facts()
+	described := func(label, topic, otherwise string) export.Item {
+		if text := cmp.Or(r.described(topic), otherwise); text != "" {
+			return export.Item{Label: label, Text: text}
 		}
-		if item.Text == "" {
-			item.Flagged, item.Text = true, fmt.Sprintf("Fill in %q in the study file's [%s].", key, reportReview)
-		}
-		return item
+		return export.Item{Label: label, Flagged: true, Text: fmt.Sprintf("Fill in %q in the study file's [%s].", topic, reportReview)}
 	}
-	// computed points to the first of the analysis's tables that is there.
-	computed := func(label, text string, tables ...string) export.Item {
-		if analysis.task == nil {
-			return export.Item{Label: label, Flagged: true, Text: "The study file has no [" + reportAnalysis + "]."}
+	computed := func(label, text, table string) export.Item {
+		if t, err := analysis.Page.Table(table); err == nil && !t.Detail {
+			return export.Item{Label: label, Text: text, See: export.Reference{Section: reportAnalysis, Table: table}}
+		} else if text != "" {
+			return export.Item{Label: label, Text: text}
 		}
-		for _, name := range tables {
-			if t, err := analysis.Page.Table(name); err == nil && !t.Detail && len(t.Rows) > 0 {
-				return export.Item{Label: label, Text: text, See: export.Reference{Section: reportAnalysis, Table: name}}
-			}
-		}
-		return export.Item{Label: label, Flagged: true, Text: "This analysis does not give it."}
-	}
-	var method string
-	for _, note := range analysis.Page.Notes {
-		if rest, ok := strings.CutPrefix(note, "Method: "); ok && method == "" {
-			method = rest
-		}
+		return analysis.lacks(label, "This analysis does not give it.")
 	}
 	return export.Section{
 		Name: "study",
-		Page: view.Page{Title: "The study", Sentences: []string{"These are the items that Chin (2001) asks every evaluation of a user model to report."},
-			Notes: []string{"Chin, D. N. (2001). Empirical evaluation of user models and user-adapted systems. User Modeling and User-Adapted Interaction, 11, 181–194."}},
+		Page: view.Page{
+			Title:     "The study",
+			Sentences: []string{"These items follow the reporting standard of Chin (2001)."},
+			Notes:     []string{"Chin, D. N. (2001). Empirical evaluation of user models and user-adapted systems. User Modeling and User-Adapted Interaction, 11, 181–194."},
+		},
 		Items: []export.Item{
-			computed("Number of participants", "", "flow", "cells", "means"),
-			described("Source of participants", "participants"),
-			described("Their background", "background"),
-			described("Independent variables", "independent", analysis.setting("between"), analysis.setting("within")),
-			described("Dependent variables", "dependent", analysis.setting("outcome")),
-			described("Covariates", "covariates", analysis.setting("covariates")),
-			described("Procedure", "procedure"),
-			computed("Analysis method", method, "tests", "anova"),
+			computed("Number of participants", facts.number, "flow"),
+			described("Source of participants", "participants", ""),
+			described("Their background", "background", ""),
+			described("Independent variables", "independent", facts.independent),
+			described("Dependent variables", "dependent", facts.dependent),
+			described("Covariates", "covariates", facts.covariates),
+			described("Procedure", "procedure", ""),
+			computed("Analysis method", facts.method, "tests"),
 			computed("Post-hoc probabilities", "", "pairs"),
-			computed("Effect size", "", "anova"),
-			computed("Power", "", "power"),
-			r.rawDataItem(),
+			computed("Effect size", facts.size, "anova"),
+			computed("Power", facts.power, "power"),
+			analysis.rawData(),
 		},
 	}
 }
 
-func (r *Reporter) rawDataItem() export.Item {
-	item := export.Item{Label: "Raw data"}
-	switch raw, err := r.part(reportAnalysis).Page.Table("raw_data"); {
-	case err != nil:
-		item.Flagged, item.Text = true, "The study file has no ["+reportAnalysis+"]."
-	case len(raw.Rows) > reportMostRows:
-		item.Flagged, item.Text = true, fmt.Sprintf("Its %d rows are too many to print. Publish them beside the report: "+
-			"the analysis's command writes them when given --table raw_data --format csv.", len(raw.Rows))
-	default:
-		item.See.Section = "raw data"
+// lacks flags an item that the analysis would give.
+func (p reportPart) lacks(label, why string) export.Item {
+	if p.task == nil {
+		why = "The study file has no [" + reportAnalysis + "]."
 	}
-	return item
+	return export.Item{Label: label, Flagged: true, Text: why}
+}
+
+func (p reportPart) rawData() export.Item {
+	const label = "Raw data"
+	if raw, err := p.Page.Table("raw_data"); err != nil || len(raw.Rows) > reportMostRows {
+		return p.lacks(label, fmt.Sprintf("There are more than %d rows, too many to print; publish them beside the report.", reportMostRows))
+	}
+	return export.Item{Label: label, See: export.Reference{Section: "raw data"}}
 }
 
 func (r *Reporter) appendix() []export.Section {
-	item := r.rawDataItem()
+	analysis := r.part(reportAnalysis)
+	item := analysis.rawData()
 	if item.Flagged {
 		return nil
 	}
-	raw, _ := r.part(reportAnalysis).Page.Table("raw_data") // the item found it
+	raw, _ := analysis.Page.Table("raw_data") // the item found it
 	raw.Detail = false
 	return []export.Section{{Name: item.See.Section, Appendix: true, Page: view.Page{Title: item.Label, Tables: []view.Table{raw}}}}
 }
