@@ -92,12 +92,12 @@ func resampleClusters(ctx context.Context, x, y []float64, members []int, cluste
 }
 
 // weightedRanks sets the mid-ranks, but for a constant, that values would have if each occurred as often as its weight.
-func weightedRanks(midRanks []float64, ranks []int, weights []float64) {
-	middles, below := weightByRank(ranks, weights), 0.0
+func weightedRanks(midRanks []float64, ranks denseRanks, weights []float64) {
+	middles, below := ranks.weigh(weights), 0.0
 	for rank, weight := range middles {
 		middles[rank], below = below+weight/2, below+weight
 	}
-	for i, rank := range ranks {
+	for i, rank := range ranks.of {
 		midRanks[i] = middles[rank]
 	}
 }

@@ -55,32 +55,39 @@ func Kendall(x, y []float64) Correlation {
 
 // rankedPairs are pairs sorted once, whose rank correlations can then be had with any weights.
 type rankedPairs struct {
-	x, y []int // from 1, equal where the values are
+	x, y denseRanks
 	byX  []int
 }
 
+// denseRanks number the different values of a list from 1 to count, in rising order.
+type denseRanks struct {
+	of    []int
+	count int
+}
+
 func newRankedPairs(x, y []float64) rankedPairs {
-	r := rankedPairs{x: wholeRanks(x), y: wholeRanks(y), byX: make([]int, len(x))}
+	r := rankedPairs{x: newDenseRanks(x), y: newDenseRanks(y), byX: make([]int, len(x))}
 	for i := range r.byX {
 		r.byX[i] = i
 	}
-	slices.SortFunc(r.byX, func(a, b int) int { return r.x[a] - r.x[b] })
+	slices.SortFunc(r.byX, func(a, b int) int { return r.x.of[a] - r.x.of[b] })
 	return r
 }
 
-func wholeRanks(values []float64) []int {
-	ranks, _ := Ranks(values)
-	whole := make([]int, len(ranks))
-	for i, rank := range ranks {
-		whole[i] = int(rank)
+func newDenseRanks(values []float64) denseRanks {
+	different := slices.Compact(slices.Sorted(slices.Values(values)))
+	ranks := denseRanks{make([]int, len(values)), len(different)}
+	for i, value := range values {
+		below, _ := slices.BinarySearch(different, value)
+		ranks.of[i] = below + 1
 	}
-	return whole
+	return ranks
 }
 
-// weightByRank returns the total weight that each rank has.
-func weightByRank(ranks []int, weights []float64) []float64 {
-	totals := make([]float64, len(ranks)+1)
-	for i, rank := range ranks {
+// weigh returns the total weight that each rank has.
+func (d denseRanks) weigh(weights []float64) []float64 {
+	totals := make([]float64, d.count+1)
+	for i, rank := range d.of {
 		totals[rank] += weights[i]
 	}
 	return totals
@@ -89,30 +96,28 @@ func weightByRank(ranks []int, weights []float64) []float64 {
 // kendall returns tau-b and s, the concordant less the discordant pairs, as if each pair
 // occurred as often as its weight. It passes through x, with the y so far in a Fenwick tree.
 func (r rankedPairs) kendall(weights []float64) (tau, s float64) {
-	tree := make([]float64, len(r.y)+1)
-	atMost := func(rank int) (weight float64) {
-		for ; rank > 0; rank &= rank - 1 {
-			weight += tree[rank]
-		}
-		return weight
-	}
+	tree, equal := make([]float64, r.y.count+1), make([]float64, r.y.count+1)
 	next, passed := 0, 0.0
 	for _, i := range r.byX {
 		if weights[i] == 0 {
 			continue
 		}
-		for ; r.x[r.byX[next]] < r.x[i]; next++ {
-			weight := weights[r.byX[next]]
-			for rank := r.y[r.byX[next]]; rank < len(tree) && weight > 0; rank += rank & -rank {
+		for ; r.x.of[r.byX[next]] < r.x.of[i]; next++ {
+			weight, y := weights[r.byX[next]], r.y.of[r.byX[next]]
+			for rank := y; rank < len(tree) && weight > 0; rank += rank & -rank {
 				tree[rank] += weight
 			}
-			passed += weight
+			equal[y], passed = equal[y]+weight, passed+weight
 		}
-		s += weights[i] * (atMost(r.y[i]-1) - (passed - atMost(r.y[i])))
+		below := 0.0
+		for rank := r.y.of[i] - 1; rank > 0; rank &= rank - 1 {
+			below += tree[rank]
+		}
+		s += weights[i] * (below - (passed - below - equal[r.y.of[i]]))
 	}
-	untied := func(ranks []int) float64 {
+	untied := func(ranks denseRanks) float64 {
 		var sum, squares float64
-		for _, t := range weightByRank(ranks, weights) {
+		for _, t := range ranks.weigh(weights) {
 			sum, squares = sum+t, squares+t*t
 		}
 		return (sum*sum - squares) / 2
@@ -121,8 +126,8 @@ func (r rankedPairs) kendall(weights []float64) (tau, s float64) {
 }
 
 // tiedTuples returns Σt(t-1) and Σt(t-1)(t-2) over the groups of t equal ranks.
-func tiedTuples(ranks []int) (pairs, triples float64) {
-	for _, t := range weightByRank(ranks, slices.Repeat([]float64{1}, len(ranks))) {
+func tiedTuples(ranks denseRanks) (pairs, triples float64) {
+	for _, t := range ranks.weigh(slices.Repeat([]float64{1}, len(ranks.of))) {
 		pairs, triples = pairs+t*(t-1), triples+t*(t-1)*(t-2)
 	}
 	return pairs, triples

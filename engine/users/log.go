@@ -69,7 +69,7 @@ func FromLog(ctx context.Context, log *searchlog.Log, judgments *searchlog.Judgm
 	if err != nil {
 		return nil, err
 	}
-	s := &peruser.Study{Tasks: log.Tasks, Systems: log.Systems, Columns: log.Keys, Notes: slices.Concat(log.Notes, judgments.Notes)}
+	s := &peruser.Study{Tasks: log.Tasks, Systems: log.Systems, Columns: log.Keys, Notes: slices.Concat(log.Notes, judgments.Notes), Warnings: slices.Clone(log.Warnings)}
 	for _, m := range tallied {
 		s.Measures = append(s.Measures, peruser.Measure{Name: m.name, Help: m.help, Role: m.role})
 	}

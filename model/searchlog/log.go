@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/umeval/umeval/model/peruser"
 	"github.com/umeval/umeval/model/source"
 	"github.com/umeval/umeval/model/table"
@@ -22,12 +24,12 @@ type Columns struct {
 
 // Log is the sessions of a search study.
 type Log struct {
-	File           string
-	Sessions       []Session // in order of first appearance
-	Tasks, Systems []string
-	Keys           peruser.Columns // as found
-	Columns        Columns         // as found
-	Notes          []string
+	File            string
+	Sessions        []Session // in order of first appearance
+	Tasks, Systems  []string
+	Keys            peruser.Columns // as found
+	Columns         Columns         // as found
+	Notes, Warnings []string
 }
 
 // Session is what one user did on one task.
@@ -81,6 +83,7 @@ func FromTable(t *table.Table, keyNames peruser.Columns, names Columns) (*Log, e
 	if err := r.readActions(t, names.SaveActions, l); err != nil {
 		return nil, err
 	}
+	l.warnOfUnused(t, r.rank.Name)
 	rows := map[peruser.Session][]int{}
 	for row, key := range keys.Sessions {
 		if rows[key] = append(rows[key], row); len(rows[key]) == 1 {
@@ -96,6 +99,18 @@ func FromTable(t *table.Table, keyNames peruser.Columns, names Columns) (*Log, e
 		s.Saved, s.Queries = r.saved(sortedBy(rows[s.Session], times)), r.queries(sortedBy(rows[s.Session], ranks))
 	}
 	return l, nil
+}
+
+// warnOfUnused names the columns that were not read, if one may be the action or the system under another name.
+func (l *Log) warnOfUnused(t *table.Table, rank string) {
+	used := []string{l.Keys.User, l.Keys.Task, l.Keys.System, l.Columns.Item, l.Columns.Query, l.Columns.Action, l.Columns.Time, rank}
+	unused := slices.DeleteFunc(t.Names(), func(name string) bool { return slices.Contains(used, name) })
+	if len(unused) > 0 && l.Columns.Action == "" {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("Every row of the log counts as saving its item. If one of %s says what the user did, choose it with --action.", source.List(unused)))
+	}
+	if len(unused) > 0 && l.Keys.System == "" {
+		l.Notes = append(l.Notes, fmt.Sprintf("The log is taken to have one system. If one of %s tells systems apart, choose it with --system.", source.List(unused)))
+	}
 }
 
 func newReader(t *table.Table, names Columns) (r reader, err error) {
@@ -150,8 +165,10 @@ func (r *reader) readActions(t *table.Table, saves []string, l *Log) error {
 	return nil
 }
 
+func fold(word string) string { return table.Fold(strings.TrimRight(norm.NFKC.String(word), ".")) }
+
 func meaning(word string, saves []string) action {
-	is := func(candidate string) bool { return table.Fold(candidate) == table.Fold(word) }
+	is := func(candidate string) bool { return fold(candidate) == fold(word) }
 	if slices.ContainsFunc(saves, is) {
 		return save
 	}

@@ -35,6 +35,12 @@ func TestSaveActionsCanBeNamed(t *testing.T) {
 	reference.Contains(t, fmt.Sprint(log.Sessions[0].Saved), "[a]")
 }
 
+func TestAnActionColumnUnderAnotherNameIsPointedOut(t *testing.T) {
+	log, err := FromTable(reference.Inline(t, "user,kind,item\nann,view,a\n"), peruser.Columns{}, Columns{})
+	reference.Must(t, err)
+	reference.Contains(t, strings.Join(log.Warnings, ""), "If one of kind says what the user did")
+}
+
 func TestBadLogsNameLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"user,task,thing\nann,t,a\n":                               "choose one with --item",
