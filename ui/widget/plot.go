@@ -157,22 +157,24 @@ func (p *plotter) drawLine(s view.Series, bands, marks *dots) {
 	}
 }
 
+// drawBars draws in half cells, so that bars of both signs stand on one edge.
 func (p *plotter) drawBars(s view.Series) {
-	half, zero := p.chart.BarWidth()/2, p.row(0)
+	edge := func(y float64) int { return int(math.Round(Clamp(1-p.y.Position(y), 0, 1) * float64(2*p.rows))) }
+	half, zero := p.chart.BarWidth()/2, edge(0)
 	for i, x := range s.X {
 		if !s.Has(i) {
 			continue
 		}
-		from, tip := p.column(x-half), p.row(s.Y[i])
-		width := max(1, int(float64(p.columns)*(p.x.Position(x+half)-p.x.Position(x-half))))
-		for y := min(zero, tip); y <= max(zero, tip); y++ {
+		width := Clamp(int(float64(p.columns)*(p.x.Position(x+half)-p.x.Position(x-half))), 1, p.columns)
+		top, bottom := min(zero, edge(s.Y[i])), max(zero, edge(s.Y[i]))
+		for row := top / 2; 2*row < bottom && top < bottom; row++ {
 			block := "█"
-			if y == tip && s.Y[i] >= 0 {
-				block = [...]string{"█", "▆", "▄", "▂"}[p.dotY(s.Y[i])%4]
-			} else if y == tip || y == zero && s.Y[i] < 0 {
-				block = [...]string{"▀", "▄"}[min(1, tip-y)]
+			if 2*row < top {
+				block = "▄"
+			} else if 2*row+1 == bottom {
+				block = "▀"
 			}
-			p.canvas.Text(from, y, strings.Repeat(block, width), SeriesRole(s.Colour))
+			p.canvas.Text(p.column(x-half), p.top+row, strings.Repeat(block, width), SeriesRole(s.Colour))
 		}
 	}
 }
