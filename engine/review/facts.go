@@ -93,7 +93,7 @@ func (f Facts) control() Verdict {
 func (f Facts) powered() Verdict {
 	p := f.Power
 	if p == nil {
-		return verdict(Open, "The study has no power settings to work this out from.")
+		return verdict(Open, "This can be worked out from power settings that fit the study.")
 	}
 	return verdict(yesIf(p.Chance+p.Margin >= power.Recommended), "With the %d %s, power is %.3f for %s.", p.Participants, p.Which, p.Chance, p.Effect)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/umeval/umeval/engine/power"
 	"github.com/umeval/umeval/model/source"
@@ -28,7 +29,7 @@ umeval power --test factorial --levels 2,3 --term a:b --f 0.25 --dropout 0.15
 umeval power --test repeated --measurements 3 --published "F(2,38)=4.1"
 umeval power --pilot pilot.csv --outcome score --within system
 umeval power --simulate --means "0,0,0;0,.25,.5" --sd 1 --rho .5 --n 30 --replicates 100000
-umeval power --simulate --means 0,0.5 --n 24 --topics 8 --var-topic-system 0.05 --replicates 200`,
+umeval power --simulate --means 0,0.5 --n 24 --topics 8 --topic-system-var 0.05 --replicates 200`,
 		New: func() job.Job { return newPowerJob() },
 		Example: func() job.Job {
 			j := newPowerJob()
@@ -56,7 +57,7 @@ func (j *powerJob) simulates() bool { return j.simulate || j.means != "" || j.To
 func (j *powerJob) Fields() []job.Field {
 	exact, stated := !j.simulates(), j.means == "" && j.pilot.path == "" // stated: no means or data give the design
 	is := func(tests ...power.Test) bool { return stated && j.Test.Is(tests...) }
-	grouped := !is(power.Paired, power.Correlation)
+	grouped := !is(power.Paired, power.Correlation) && (j.means == "" || strings.Contains(j.means, ";"))
 	scaled := stated && !is(power.Correlation, power.Proportions)
 	effect := func(f job.Field, applies bool) job.Field { return f.OneOf("effect").When(applies || f.Text() != "") }
 	return slices.Concat([]job.Field{
@@ -78,7 +79,7 @@ func (j *powerJob) Fields() []job.Field {
 			When(is(power.OneWay, power.Repeated, power.Mixed) || is(power.ANCOVA) && len(j.levels) == 0),
 		job.Floats(&j.levels, "levels", "levels of each factor, a, b ...: 2,3 is a 2 x 3 design").When(is(power.Factorial, power.ANCOVA)),
 		job.Text(&j.Term, "term", "term to size the study for: a, b or a:b; in a mixed design between, within or between:within").OneOf("term").
-			When(is(power.Factorial, power.ANCOVA, power.Mixed) || !stated),
+			When(is(power.Factorial, power.ANCOVA, power.Mixed) || !stated && j.Topics == 0),
 		job.OptionalInt(&j.DF, "df", "degrees of freedom of the term or contrast, in place of its name").OneOf("term").When(is(power.Factorial, power.ANCOVA)),
 		job.Int(&j.Covariates, "covariates", "number of covariates").Step(1, 1, power.MaxConditions).When(is(power.ANCOVA)),
 		job.Float(&j.R2, "r2", "share of the variance within groups that the covariates explain").Step(0.05, 0, 0.95).When(is(power.ANCOVA)),
@@ -101,14 +102,15 @@ func (j *powerJob) simulationFields() []job.Field {
 	variance := func(p *float64, name, help string) job.Field {
 		return job.OptionalFloat(p, name, help).Step(0.01, 0, 1e12).When(j.Topics != 0)
 	}
+	systems := max(2, strings.Count(j.means, ",")+1) // topics come in multiples of those that one person uses
 	fields := job.Under("Simulation",
 		job.Text(&j.means, "means", `cell means: ";" parts groups and "," measurements, as in "0,0,0;0,.25,.5"`).OneOf("effect"),
 		job.Text(&j.sd, "sd", "SD within a cell: one number, or laid out as the means are; with topics, the residual's"),
-		job.OptionalInt(&j.Topics, "topics", "topics that each participant does, shared among the systems").Step(2, 2, power.MaxTopics),
-		variance(&j.Variances.Participant, "var-participant", "variance between participants (default: half of sd squared)"),
-		variance(&j.Variances.Topic, "var-topic", "variance between topics (default: half of sd squared)"),
-		variance(&j.Variances.ParticipantSystem, "var-participant-system", "variance of participant x system: how far the effect depends on the person (default: 5% of sd squared)"),
-		variance(&j.Variances.TopicSystem, "var-topic-system", "variance of topic x system: how far the effect depends on the topic (default: 5% of sd squared)"),
+		job.OptionalInt(&j.Topics, "topics", "topics that each participant does, shared among the systems").Step(float64(systems), float64(systems), power.MaxTopics),
+		variance(&j.Variances.Participant, "participant-var", "variance between participants (default: half of sd squared)"),
+		variance(&j.Variances.Topic, "topic-var", "variance between topics (default: half of sd squared)"),
+		variance(&j.Variances.ParticipantSystem, "participant-system-var", "variance of participant x system: how far the effect depends on the person (default: 5% of sd squared)"),
+		variance(&j.Variances.TopicSystem, "topic-system-var", "variance of topic x system: how far the effect depends on the topic (default: 5% of sd squared)"),
 		job.OptionalInt(&j.Replicates, "replicates", "studies to draw (default: 10000, or 1000 with topics)"),
 		job.Seed(&j.Seed),
 	)

@@ -35,12 +35,12 @@ func (r PowerSimulated) Page() view.Page {
 			p.Say("That is under-powered.")
 		}
 	}
-	powerSayDropout(&p, r.Config, r.Tally.Sample)
 	if r.Topics > 0 {
 		r.addTopics(&p)
 	} else {
 		r.addCells(&p)
 	}
+	powerSayDropout(&p, r.Config, r.Tally.Sample)
 	p.Charts = append(p.Charts, r.traceChart())
 	p.Note("Alpha is %g and the seed %d. The interval is Wilson's, and covers only the chance in the simulation.", r.Alpha, r.Seed)
 	r.about.addTo(&p)
@@ -97,7 +97,8 @@ func (r PowerSimulated) traceChart() view.Chart {
 }
 
 func (r PowerSimulated) addCells(p *view.Page) {
-	chart := powerChart("curve", "Simulated power by number of participants", powerAxis(2*float64(r.Tally.Total)), r.Target())
+	chart := powerChart("curve", "Simulated power by number of participants", powerAxis(1), r.Target())
+	chart.X.Max = float64(2 * r.Tally.Total) // as far as the engine draws
 	var others []string
 	for term := range r.Terms() {
 		chart.Series = append(chart.Series, r.termSeries(term, r.Curve, powerTotal))
@@ -158,7 +159,7 @@ func (r PowerSimulated) addTopics(p *view.Page) {
 	if len(offers) > 0 {
 		p.Say("For %s power, about %s.", powerPercent(r.Target()), strings.Join(offers, ", or "))
 	}
-	for i, name := range []string{"var-participant", "var-topic", "var-participant-system", "var-topic-system"} {
+	for i, name := range []string{"participant-var", "topic-var", "participant-system-var", "topic-system-var"} {
 		p.Resolved[name] = fmt.Sprintf("%.4g", *v.All()[i])
 	}
 	p.Charts, p.Tables = []view.Chart{r.topicCurves(tradeoff), r.tradeChart(trades)}, append(p.Tables, r.tradeTable(trades))
@@ -188,8 +189,9 @@ func (r PowerSimulated) topicCurves(tradeoff power.Tradeoff) view.Chart {
 
 func (r PowerSimulated) tradeChart(trades []power.Trade) view.Chart {
 	line := view.Series{Name: powerPercent(r.Target()) + " power"}
+	most := 4 * max(r.Tally.Total, trades[len(trades)-1].Needed.Total) // near the ceiling the line soars, and would flatten the rest
 	for _, trade := range trades {
-		if trade.Needed.Total > 0 {
+		if trade.Needed.Total > 0 && trade.Needed.Total <= most {
 			line.Add(float64(trade.Topics), float64(trade.Needed.Total))
 		}
 	}

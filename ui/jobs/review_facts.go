@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -39,7 +40,11 @@ func (s *reviewStudy) gather(ctx context.Context, in *job.Files) {
 }
 
 func (s *reviewStudy) readAssign(ctx context.Context, in *job.Files, j job.Job) error {
-	schedule, err := j.(*assignJob).schedule(ctx, in)
+	settings := j.(*assignJob)
+	if settings.lacksFactors() {
+		return errors.New("it names no between or within factor")
+	}
+	schedule, err := settings.schedule(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -73,6 +78,13 @@ func (s *reviewStudy) readPower(ctx context.Context, in *job.Files, j job.Job) e
 	s.HasPilot = planner.pilot.path != ""
 	if !settings.HasEffect() && settings.Means == nil {
 		settings.Omega2 = power.Sizes()[1].Omega2
+	}
+	crossed := settings.Test.Crossed()
+	if settings.Means != nil {
+		crossed = len(settings.Means[0]) > 1
+	}
+	if crossed && s.Separate || !crossed && s.Crossed {
+		return fmt.Errorf("it plans %s, unlike the rest of the study", map[bool]string{true: "a crossed design", false: "separate groups"}[crossed])
 	}
 	if s.counted == "allocated" && settings.Dropout > 0 {
 		s.finishers, s.counted = int(float64(s.finishers)*(1-settings.Dropout)+1e-9), "expected to finish"

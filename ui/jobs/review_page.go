@@ -77,7 +77,7 @@ func (r ReviewResult) covariatesTable() view.Table {
 	t := view.Table{
 		Name: "covariates", Title: "Covariates worth measuring beforehand",
 		Columns: []view.Column{view.Label("kind"), view.Label("matters_if"), view.Label("measured").Explained("the study's variables that seem to be of this kind"), view.Label("measure")},
-		Caption: "One that correlates 0.5 with the outcome saves about a quarter of the participants, and shows who is helped.",
+		Caption: "A covariate shows who is helped. With separate groups, one that correlates 0.5 with the outcome also saves about a quarter of the participants.",
 	}
 	for _, c := range review.Suggest(slices.Concat(r.study.Covariates, r.study.Subgroups, r.study.MeasuredBefore, r.study.strata)) {
 		t.Add(view.Text(c.Kind), view.Text(c.When), view.Text(strings.Join(c.Measured, ", ")), view.Text(c.Measure))
