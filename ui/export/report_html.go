@@ -89,7 +89,11 @@ func (s htmlSetter) table(at target, t view.Table) {
 	fmt.Fprintf(s.w, "<figure class=\"table %s\" id=\"%s\">\n<figcaption><b>%s.</b> %s</figcaption>\n", length, at.anchor, at, s.Sentence(t.Title))
 	for _, p := range panels(t) {
 		grid := s.Grid(p.Table)
-		fmt.Fprint(s.w, "<table>\n<thead>")
+		if p.tight {
+			fmt.Fprint(s.w, "<table class=\"tight\">\n<thead>")
+		} else {
+			fmt.Fprint(s.w, "<table>\n<thead>")
+		}
 		s.row("th", p, grid[0])
 		fmt.Fprint(s.w, "</thead>\n<tbody>\n")
 		for _, row := range grid[1:] {

@@ -77,11 +77,15 @@ func (s latexSetter) table(at target, t view.Table) {
 				columns.WriteString("r")
 			}
 		}
+		size := `\footnotesize`
+		if p.tight {
+			size = `\scriptsize`
+		}
 		header, rows := view.LaTeXRows(p.Table)
-		fmt.Fprintf(s.w, "\\begin{longtable}{@{\\extracolsep{\\fill}}%s}\n\\toprule\n%s\\midrule\n\\endhead\n\\bottomrule\n\\endfoot\n%s\\end{longtable}\n",
-			&columns, header, rows)
+		fmt.Fprintf(s.w, "%s\n\\begin{longtable}{@{\\extracolsep{\\fill}}%s}\n\\toprule\n%s\\midrule\n\\endhead\n\\bottomrule\n\\endfoot\n%s\\end{longtable}\n",
+			size, &columns, header, rows)
 	}
-	fmt.Fprintf(s.w, "%s\n\\end{reporttable}\n", tableNote(s.Markup, t))
+	fmt.Fprintf(s.w, "\\footnotesize %s\n\\end{reporttable}\n", tableNote(s.Markup, t))
 }
 
 func (s latexSetter) listing(lines []string) {

@@ -54,10 +54,12 @@ func printable(p view.Page) []view.Table {
 }
 
 // set lays a report out: in each section the findings, what could make them
-// mislead, the figures, the tables and the method.
+// mislead, figures and tables in turn, which fills pages best, and the method.
 func (f ReportFormat) set(w io.Writer, r Report, figures []figure) error {
 	buffered := bufio.NewWriter(w)
 	out, at := f.setter(buffered), targets(r)
+	shown := 0
+	pending := func(s Section) bool { return shown < len(figures) && figures[shown].section == s.Name }
 	out.begin(r.Title, r.Bylines)
 	for _, s := range r.Sections {
 		out.heading(at[Reference{Section: s.Name}], s.Page.Title, s.Appendix)
@@ -70,14 +72,16 @@ func (f ReportFormat) set(w io.Writer, r Report, figures []figure) error {
 		for _, warning := range s.Page.Warnings {
 			out.warning(warning)
 		}
-		for i := range figures {
-			if figures[i].section == s.Name {
-				out.figure(fmt.Sprint("Figure ", i+1), &figures[i])
+		for tables := printable(s.Page); len(tables) > 0 || pending(s); {
+			if pending(s) {
+				shown++
+				out.figure(fmt.Sprint("Figure ", shown), &figures[shown-1])
 			}
-		}
-		for _, t := range printable(s.Page) {
-			t.Title = cmp.Or(t.Title, t.Name)
-			out.table(at[Reference{s.Name, t.Name}], t)
+			if len(tables) > 0 {
+				t := tables[0]
+				t.Title, tables = cmp.Or(t.Title, t.Name), tables[1:]
+				out.table(at[Reference{s.Name, t.Name}], t)
+			}
 		}
 		for _, note := range s.Page.Notes {
 			out.note(note)
@@ -120,56 +124,6 @@ func tableNote(m view.Markup, t view.Table) string {
 		}
 	}
 	return strings.TrimSpace(strings.Join(parts, " "))
-}
-
-// A printed line of a table holds about lineWidth characters, counting gutter
-// between columns. Text is wrapped, to no less than narrowest, before a table is cut.
-const lineWidth, gutter, narrowest = 108, 2, 16
-
-// panel is as many of a table's columns as fit across a page.
-type panel struct {
-	view.Table
-	wrapAt []int // of each column: the characters a line, or 0 if it has one line
-}
-
-// panels cuts a wide table into parts, each of which starts with the labels of the rows.
-func panels(t view.Table) []panel {
-	natural := view.Widths(t.Grid())
-	width := func(columns []int, wrapAt int) (sum int) {
-		for _, i := range columns {
-			if sum += gutter + natural[i]; t.Columns[i].Kind == view.Labels {
-				sum -= max(0, natural[i]-wrapAt)
-			}
-		}
-		return sum
-	}
-	keys := []int{0}
-	for i := 1; i < min(3, len(t.Columns)) && t.Columns[i].Kind == view.Labels; i++ {
-		keys = append(keys, i)
-	}
-	var all []panel
-	for next := len(keys); len(all) == 0 || next < len(t.Columns); {
-		columns := slices.Clone(keys)
-		for next < len(t.Columns) && (len(columns) == len(keys) || width(append(columns, next), narrowest) <= lineWidth) {
-			columns, next = append(columns, next), next+1
-		}
-		wrapAt := lineWidth
-		for wrapAt > narrowest && width(columns, wrapAt) > lineWidth {
-			wrapAt--
-		}
-		p := panel{Table: view.Table{Rows: make([][]view.Cell, len(t.Rows))}, wrapAt: make([]int, len(columns))}
-		for place, i := range columns {
-			p.Columns = append(p.Columns, t.Columns[i])
-			if t.Columns[i].Kind == view.Labels && natural[i] > wrapAt {
-				p.wrapAt[place] = wrapAt
-			}
-			for r, row := range t.Rows {
-				p.Rows[r] = append(p.Rows[r], row[i])
-			}
-		}
-		all = append(all, p)
-	}
-	return all
 }
 
 // flag starts the text of a Flagged item.

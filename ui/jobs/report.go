@@ -149,7 +149,11 @@ func (r *Reporter) summary() []export.Section {
 		if p.Example != "" {
 			item.Label += " (built-in example)"
 		}
-		s.Items = append(s.Items, item)
+		if p.task.Spec.Name == reportAnalysis { // a finished study's result leads
+			s.Items = slices.Insert(s.Items, 0, item)
+		} else {
+			s.Items = append(s.Items, item)
+		}
 	}
 	return []export.Section{s}
 }

@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/umeval/umeval/ui/export"
@@ -55,8 +54,10 @@ func (p reportPart) facts() (facts reportFacts) {
 	}
 	list := func(role string) string { return cmp.Or(strings.Join(roles[role], "; "), "None in the analysis") + "." }
 	facts.independent, facts.dependent, facts.covariates = list("independent"), list("dependent"), list("covariate")
-	if i := slices.IndexFunc(p.Page.Notes, func(note string) bool { return strings.HasPrefix(note, "Method: ") }); i >= 0 {
-		facts.method = "The test is" + strings.TrimPrefix(p.Page.Notes[i], "Method:")
+	for _, note := range p.Page.Notes {
+		if method, ok := strings.CutPrefix(note, "Method: "); ok && method != "" {
+			facts.method = strings.ToUpper(method[:1]) + method[1:]
+		}
 	}
 	return facts
 }
