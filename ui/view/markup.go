@@ -12,14 +12,14 @@ import (
 // Markup is a language in which text can be set: what differs between Markdown, LaTeX and HTML.
 type Markup struct {
 	Escape           func(string) string
-	Strong, Emphasis string // formats for text already escaped
-	minus            string
+	Strong, Emphasis string              // formats for text already escaped
+	minus, tie       string              // a minus sign, and a space at which no line breaks
 	mark             func(string) string // sets the mark after a number, which spaces pad to its column's width
 }
 
 // Markdown sets text in GitHub's Markdown.
 func Markdown() Markup {
-	return Markup{markdownText, "**%s**", "*%s*", "-", func(mark string) string {
+	return Markup{markdownText, "**%s**", "*%s*", "-", " ", func(mark string) string {
 		if mark = strings.TrimSpace(mark); strings.Trim(mark, "*") == "" {
 			return EscapeMarkdown(mark)
 		}
@@ -36,7 +36,7 @@ func markdownText(text string) string {
 
 // LaTeX sets text in LaTeX.
 func LaTeX() Markup {
-	return Markup{EscapeLaTeX, `\textbf{%s}`, `\textit{%s}`, "$-$", func(mark string) string {
+	return Markup{EscapeLaTeX, `\textbf{%s}`, `\textit{%s}`, "$-$", "~", func(mark string) string {
 		switch mark {
 		case " ":
 			return ""
@@ -50,7 +50,7 @@ func LaTeX() Markup {
 // HTML sets text in HTML.
 func HTML() Markup {
 	escape := func(text string) string { return html.EscapeString(Plain(text)) }
-	return Markup{escape, "<b>%s</b>", "<i>%s</i>", "−", func(mark string) string { return "<sup>" + escape(mark) + "</sup>" }}
+	return Markup{escape, "<b>%s</b>", "<i>%s</i>", "−", "&nbsp;", func(mark string) string { return "<sup>" + escape(mark) + "</sup>" }}
 }
 
 // statistic finds the letter in "p = .032" and "F(1, 22)".
@@ -65,7 +65,8 @@ func (m Markup) Sentence(text string) string {
 	for _, match := range statistic().FindAllStringSubmatchIndex(text, -1) {
 		b.WriteString(m.Escape(text[done:match[2]]))
 		fmt.Fprintf(&b, m.Emphasis, text[match[2]:match[3]])
-		done = match[3]
+		b.WriteString(strings.ReplaceAll(m.Escape(text[match[3]:match[1]]), " ", m.tie))
+		done = match[1]
 	}
 	return b.String() + m.Escape(text[done:])
 }
