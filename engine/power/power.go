@@ -49,7 +49,7 @@ func Solve(c Config) (Plan, error) {
 	if err := c.Validate(); err != nil {
 		return Plan{}, err
 	}
-	found := true
+	var found bool
 	switch s, f := c.statedSample(), c.statedF(); {
 	case s.Total == 0:
 		plan.Solved = SampleSize

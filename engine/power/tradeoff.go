@@ -59,7 +59,8 @@ func (s Tradeoff) Approximate(sample Sample, topics int) float64 {
 	if each > 1 { // otherwise one mean square holds all three
 		df = variance * variance / (people*people/dfPeople + tasks*tasks/df + noise*noise/max(dfNoise, 1))
 	}
-	lambda := s.efficiency * stat.Variance(slices.Concat(s.Means...), nil) * (k - 1) / variance
+	scale := 1 + (s.efficiency-1)*min(1, float64(s.Topics)/t) // with more topics the formula needs less correcting
+	lambda := scale * stat.Variance(slices.Concat(s.Means...), nil) * (k - 1) / variance
 	return stats.NoncentralFTail(stats.FCritical(s.Alpha, k-1, df), k-1, df, lambda)
 }
 
