@@ -49,10 +49,7 @@ func New(ctx context.Context, documents []collection.Record, stop map[string]boo
 		stop = text.EnglishStopWords()
 	}
 	n := len(documents)
-	x := &Index{
-		dictionary: text.NewDictionary(text.Analysis{MinLength: 2, Digits: true, Stop: stop, Stem: true}),
-		tokens:     make([][]int32, n), peak: make([]float64, n), lengths: make([]float64, n),
-	}
+	x := &Index{tokens: make([][]int32, n), peak: make([]float64, n), lengths: make([]float64, n)}
 	x.atc, x.bulk = sync.OnceValue(x.newATC), sync.OnceValue(x.newBulk)
 	parts := split(documents, parallel.Workers(n))
 	each := func(do func(*part) error) error {
@@ -61,6 +58,7 @@ func New(ctx context.Context, documents []collection.Record, stop map[string]boo
 	if err := each(func(p *part) error { return p.read(ctx, x, documents) }); err != nil {
 		return nil, err
 	}
+	x.dictionary = text.NewDictionaryFor(text.Analysis{MinLength: 2, Digits: true, Stop: stop, Stem: true}, len(parts[0].words)*3/2)
 	for i := range parts { // in order, so that terms are numbered alike on any number of cores
 		if err := parts[i].number(ctx, x); err != nil {
 			return nil, err
@@ -112,7 +110,7 @@ func split(documents []collection.Record, n int) []part {
 }
 
 func (p *part) read(ctx context.Context, x *Index, documents []collection.Record) error {
-	places := map[string]int32{}
+	places := make(map[string]int32, min(4*(p.to-p.from), 1<<16))
 	place := func(word []byte) int32 {
 		at, seen := places[string(word)]
 		if !seen {

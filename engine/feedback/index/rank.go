@@ -15,27 +15,37 @@ type Hit struct {
 // rounded to 32 bits and ties go to the later id, so that every version of trec_eval
 // would put an exported run in this same order.
 func (x *Index) Rank(scores []float64, most int) []Hit {
-	// Positive floats sort as their bits do, so one integer holds the whole order.
-	keys, floor := make([]uint64, 0, min(2*most, len(scores))+1), uint64(0)
-	for doc, score := range scores {
-		rounded := float32(score)
-		if key := uint64(math.Float32bits(rounded))<<32 | uint64(x.idRank[doc]); rounded > 0 && key > floor {
-			if keys = append(keys, key); len(keys) > 2*most {
-				keys = best(keys, most)
-				floor = keys[0]
-			}
+	// Positive floats sort as their bits do. The top bits deal the documents into bins,
+	// and only the bins that reach the ranking are sorted, each on its own.
+	const shift = 17
+	var ends [1 << (31 - shift)]int32
+	for _, score := range scores {
+		if rounded := float32(score); rounded > 0 {
+			ends[math.Float32bits(rounded)>>shift]++
 		}
 	}
-	keys = best(keys, most)
-	hits := make([]Hit, len(keys))
-	for i, key := range keys {
-		hits[len(keys)-1-i] = Hit{x.byID[uint32(key)], math.Float32frombits(uint32(key >> 32))}
+	lowest, count := len(ends), int32(0)
+	for lowest > 0 && int(count) < most {
+		lowest--
+		ends[lowest], count = count, count+ends[lowest]
+	}
+	keys := make([]uint64, count) // inverted, so that the best sorts first
+	for doc, score := range scores {
+		bits := math.Float32bits(float32(score))
+		if bin := int(bits >> shift); float32(score) > 0 && bin >= lowest {
+			keys[ends[bin]] = ^(uint64(bits)<<32 | uint64(x.idRank[doc]))
+			ends[bin]++
+		}
+	}
+	for from := int32(0); from < count; {
+		to := ends[^keys[from]>>(32+shift)]
+		slices.Sort(keys[from:to])
+		from = to
+	}
+	hits := make([]Hit, min(int(count), most))
+	for i := range hits {
+		key := ^keys[i]
+		hits[i] = Hit{x.byID[uint32(key)], math.Float32frombits(uint32(key >> 32))}
 	}
 	return hits
-}
-
-// best keeps the highest keys, in rising order.
-func best(keys []uint64, most int) []uint64 {
-	slices.Sort(keys)
-	return slices.Delete(keys, 0, max(0, len(keys)-most))
 }
