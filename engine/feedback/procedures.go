@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -56,7 +57,7 @@ func (l *lab) baselineEpisode(model Model, query int) Episode {
 func (l *lab) session(ctx context.Context, model *ipc.Model, p Procedure, queries []int, episodes []Episode) (*ipc.Model, error) {
 	for _, query := range queries {
 		first, err := model.Search(ctx, l.queries[query].Text, l.Keep)
-		if err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		judged := l.judge(query, first.Hits)
@@ -73,7 +74,7 @@ func (l *lab) session(ctx context.Context, model *ipc.Model, p Procedure, querie
 			episodes[query].Feedback, model = round.Feedback.Hits, round.Feedback.Model
 		}
 	}
-	return model, ctx.Err()
+	return model, nil
 }
 
 // start is a model to start from, with the queries that it is scored on.

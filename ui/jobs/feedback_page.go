@@ -59,7 +59,7 @@ func feedbackMean(values []float64) float64 { return stats.Mean(values).Value }
 // verdict says how the chosen system compares with the first, and what feedback did for it.
 func (r FeedbackResult) verdict(p *view.Page) {
 	name := r.Focus.Name()
-	if at := slices.IndexFunc(r.Pairs, func(pair feedback.Pair) bool { return pair.N > 0 && (pair.A == name || pair.B == name) }); at >= 0 {
+	if at := slices.IndexFunc(r.Pairs, func(pair feedback.Pair) bool { return pair.N > 1 && (pair.A == name || pair.B == name) }); at >= 0 {
 		pair := r.Pairs[at]
 		when, relation := "After feedback", "is not clearly different from"
 		if pair.Stage == feedback.Initial {
@@ -70,8 +70,12 @@ func (r FeedbackResult) verdict(p *view.Page) {
 		} else if pair.Adjusted < 0.05 {
 			relation = "is clearly worse than"
 		}
+		chance := view.P(pair.Adjusted)
+		if pair.Adjusted != pair.P {
+			chance = "corrected " + chance
+		}
 		p.Say("%s, %s %s %s: %.3f against %.3f on the same documents and %s (%s).",
-			when, pair.A, relation, pair.B, pair.MeanA, pair.MeanB, feedbackQueries(pair.N), view.P(pair.Adjusted))
+			when, pair.A, relation, pair.B, pair.MeanA, pair.MeanB, feedbackQueries(pair.N), chance)
 	}
 	scores := r.Focus.Scores[r.Residual]
 	gains := stats.Present(r.gains())

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/umeval/umeval/model/seed"
+	"github.com/umeval/umeval/model/source"
 )
 
 // Seed returns the model in words. Planting it in the same collection gives a model that ranks alike.
@@ -43,7 +44,9 @@ func (m *Model) Plant(s *seed.Model) (planted *Model, absent []string, err error
 	p := planter{Model: &Model{config: m.config, index: m.index, Preferences: preferencesFrom(s.Preferences)}, named: map[string][]Concept{}}
 	p.interests(s.Interests, nil)
 	for _, subgraph := range s.Context {
-		p.subgraph(subgraph)
+		if err := p.subgraph(subgraph); err != nil {
+			return nil, nil, err
+		}
 	}
 	seen := map[Concept]bool{}
 	p.Interests = slices.DeleteFunc(byLevel(p.Interests), func(i Interest) bool { // the higher of two levels holds
@@ -93,7 +96,8 @@ func (p *planter) interests(interests []seed.Interest, topic *Topic) {
 	}
 }
 
-func (p *planter) subgraph(s seed.Subgraph) {
+func (p *planter) subgraph(s seed.Subgraph) error {
+	const mostPairs = 100
 	topic := &Topic{Query: s.Query, asked: p.queryGraph(graphOf(p.index.Tokens(s.Query)))}
 	for _, name := range slices.Sorted(maps.Keys(s.Concepts)) {
 		for _, c := range p.concepts(name) {
@@ -102,6 +106,9 @@ func (p *planter) subgraph(s seed.Subgraph) {
 	}
 	for i, ends := range slices.Concat(s.Isa, s.Related) {
 		froms, tos := p.concepts(ends[0]), p.concepts(ends[1])
+		if len(froms)*len(tos) > mostPairs {
+			return fmt.Errorf("the seed model relates %q to %q, which are too long for concepts; use a word or a short phrase", source.Short(ends[0]), source.Short(ends[1]))
+		}
 		for _, from := range froms {
 			for _, to := range tos {
 				topic.Relations.raise(Relation{from, to, i < len(s.Isa)}, 1)
@@ -115,4 +122,5 @@ func (p *planter) subgraph(s seed.Subgraph) {
 		topic = nil
 	}
 	p.interests(s.Interests, topic)
+	return nil
 }
