@@ -93,11 +93,12 @@ func (v *feedbackRound) judged(width int) feedbackPart {
 	judged := v.round.Judged
 	part := feedbackPart{rows: len(judged), words: fmt.Sprintf(
 		"%d of the top %d are relevant (✓); the model learns from these alone. On the right is each one's rank after feedback.", ipc.Relevant(judged), len(judged))}
-	if len(judged) == 0 {
+	switch {
+	case len(judged) == 0:
 		part.head, part.words = "No documents.", "No document that is yet to be judged matches this query."
-	} else if !v.marking && v.round.Initial.Model == v.round.Feedback.Model {
+	case !v.marking && v.round.Initial.Model == v.round.Feedback.Model:
 		part.words = fmt.Sprintf("%d of the top %d are relevant (✓). Experiment 2 takes no feedback, so the model stays as its seed was.", ipc.Relevant(judged), len(judged))
-	} else if v.marking {
+	case v.marking:
 		part.words = "Mark the relevant ones (✓) with enter, and watch the model adapt. Then f searches again with them, or i asks something new; the model remembers."
 	}
 	part.row = func(i int) string {
