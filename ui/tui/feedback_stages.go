@@ -170,15 +170,21 @@ func (v *feedbackRound) tool(width int) feedbackPart {
 		return role.Paint(fmt.Sprintf("%s %.2f %s", widget.Fit(name, 8), chance, widget.Bar(chance, min(width-52, 24))))
 	}
 	lines := []string{
-		arc("pre-conditions     goals: helps?      action"),
-		fmt.Sprintf("familiar %.2f %s filter   %.2f %s %s", q.Situation.Familiar, arc("─┬─→"), q.Choice.Helps[ipc.Filter], arc("─┬─→"), action(ipc.Filter, "narrow")),
-		fmt.Sprintf("broad    %.2f %s expander %.2f %s %s", q.Situation.Broad, arc("─┴─→"), q.Choice.Helps[ipc.Expander], arc("─┴─→"), action(ipc.Expander, "widen")),
-		strings.Repeat(" ", 38) + action(ipc.NoTool, "keep"),
+		arc("pre-conditions     goals: helps?"),
+		fmt.Sprintf("familiar %.2f %s filter   %.2f", q.Situation.Familiar, arc("─┬─→"), q.Choice.Helps[ipc.Filter]),
+		fmt.Sprintf("broad    %.2f %s expander %.2f", q.Situation.Broad, arc("─┴─→"), q.Choice.Helps[ipc.Expander]),
 		"",
 	}
+	actions := []string{arc("action"), action(ipc.Filter, "narrow"), action(ipc.Expander, "widen"), action(ipc.NoTool, "keep")}
+	if width < 52 {
+		lines = append(lines, actions...)
+	} else {
+		lines = widget.Beside(widget.Block(strings.Join(lines, "\n"), 32, len(lines)), widget.Block("\n"+arc(" ─┬─→")+"\n"+arc(" ─┴─→"), 6, len(lines)), actions)
+	}
+	lines = append(lines, "")
 	for _, tool := range []ipc.Tool{ipc.Filter, ipc.Expander} {
 		record := v.round.Feedback.Model.Preferences.Total(tool)
-		lines = append(lines, fmt.Sprintf("%-8s offers %s; has helped %.0f, harmed %.0f", tool, view.Plural(q.Offers[tool].Size(), "node"), record.Helped, record.Harmed))
+		lines = append(lines, fmt.Sprintf("%-8s offers %d; has helped %.0f, harmed %.0f", tool, q.Offers[tool].Size(), record.Helped, record.Harmed))
 	}
 	return feedbackLines([]string{
 		"The preference network chose the filter, which narrows the query with more specific concepts from the context.",

@@ -17,7 +17,7 @@ import (
 // Index holds a collection's documents as terms: Porter stems of the words of
 // two or more characters that are not stop words. Goroutines may share it.
 type Index struct {
-	Words []string // for each term, the first word that gave it
+	Words []string // for each term, the shortest word that gives it
 
 	dictionary *text.Dictionary
 	tokens     [][]int32 // of each document
@@ -136,6 +136,8 @@ func (p *part) number(ctx context.Context, x *Index) error {
 			p.tokenOf[i] = markOf(word)
 		case int(p.tokenOf[i]) == len(x.Words):
 			x.Words = append(x.Words, p.words[i])
+		case len(word) < len(x.Words[p.tokenOf[i]]):
+			x.Words[p.tokenOf[i]] = p.words[i]
 		}
 	}
 	return ctx.Err()
