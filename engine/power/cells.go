@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -24,6 +23,7 @@ type cellStudy struct {
 	groups []cellGroup
 	times  int
 	total  float64
+	alpha  float64
 
 	between, within, interaction decision
 }
@@ -51,15 +51,13 @@ type cellGroup struct {
 
 func (s Simulation) cells(sample Sample) cellStudy {
 	m := s.Repeats()
-	study := cellStudy{times: m, total: float64(sample.Total)}
+	study := cellStudy{times: m, total: float64(sample.Total), alpha: s.Alpha}
 	// The square root of a matrix of equal correlations is own I + shared J.
 	own := math.Sqrt(1 - s.Rho)
 	shared := (math.Sqrt(1+float64(m-1)*s.Rho) - own) / float64(m)
 	basis, sizes := helmert(m), s.GroupSizes(sample)
 	k, df, contrasts := float64(len(sizes)), float64(sample.Total-len(sizes)), float64(m-1)
-	if m == 1 { // Welch's degrees of freedom are at least half those of the smallest group
-		study.between = newDecision(s.Alpha, k-1, float64(slices.Min(sizes)-1)/2, k-1, k*df)
-	} else {
+	if m > 1 {
 		study.between = newDecision(s.Alpha, k-1, df, k-1, df)
 		study.within = newDecision(s.Alpha, 1, df, contrasts, contrasts*df)
 		study.interaction = newDecision(s.Alpha, k-1, df, contrasts*(k-1), contrasts*df)
@@ -100,15 +98,15 @@ func helmert(m int) *mat.Dense {
 type cellDraw struct {
 	cellStudy
 	random    *rand.Rand
-	means     []float64 // groups x times
-	scatter   []float64 // times x times, pooled; only the lower triangle
-	variances []float64 // of each group's level
+	means     []float64     // groups x times
+	scatter   []float64     // times x times, pooled; only the lower triangle
+	levels    []stats.Group // coordinate 0 of each group
 	z, column []float64
 }
 
 func (c cellStudy) analyst(random *rand.Rand) func(context.Context) ([3]bool, error) {
 	m, groups := c.times, len(c.groups)
-	d := cellDraw{c, random, make([]float64, groups*m), make([]float64, m*m), make([]float64, groups), make([]float64, m), make([]float64, m)}
+	d := cellDraw{c, random, make([]float64, groups*m), make([]float64, m*m), make([]stats.Group, groups), make([]float64, m), make([]float64, m)}
 	return func(ctx context.Context) ([3]bool, error) {
 		d.draw()
 		return d.test(), ctx.Err()
@@ -133,7 +131,7 @@ func (d *cellDraw) draw() {
 				}
 			}
 		}
-		d.variances[g] = (d.scatter[0] - before) / (group.n - 1)
+		d.levels[g] = stats.Group{N: int(group.n), Mean: d.means[g*m], Variance: (d.scatter[0] - before) / (group.n - 1)}
 	}
 }
 
@@ -159,7 +157,7 @@ func (d *cellDraw) correlate(group cellGroup, from int, first float64) {
 func (d *cellDraw) test() [3]bool {
 	m, groups := d.times, float64(len(d.groups))
 	if m == 1 {
-		return [3]bool{d.welch()}
+		return [3]bool{stats.WelchF(d.levels).P < d.alpha}
 	}
 	var within, interaction, trace, squares float64
 	for i := 1; i < m; i++ {
@@ -196,17 +194,4 @@ func (d *cellDraw) sumsOfSquares(i int) (level, spread float64) {
 		spread += group.n * gap * gap
 	}
 	return plain * plain / inverse, spread
-}
-
-func (d *cellDraw) welch() bool {
-	var weights, centre, spread, lack float64
-	for g, group := range d.groups {
-		weights, centre = weights+group.n/d.variances[g], centre+d.means[g]*group.n/d.variances[g]
-	}
-	for g, group := range d.groups {
-		weight, gap := group.n/d.variances[g], d.means[g]-centre/weights
-		spread, lack = spread+weight*gap*gap, lack+(1-weight/weights)*(1-weight/weights)/(group.n-1)
-	}
-	k := float64(len(d.groups))
-	return d.between.rejects(spread/(k-1)/(1+2*(k-2)*lack/(k*k-1)), k-1, (k*k-1)/(3*lack))
 }

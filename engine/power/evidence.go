@@ -74,11 +74,7 @@ func (c Config) WithEvidence(e Evidence) (Config, Estimated, error) {
 	}
 	share := func(lambda float64) float64 { return lambda / (lambda + units) }
 	estimated := Estimated{Evidence: e, Observed: e.DF1 * e.F / (e.DF1*e.F + e.DF2), Unbiased: share(e.DF1 * (e.F - 1))}
-	if stats.FTail(e.F, e.DF1, e.DF2) < 1-SafeguardConfidence {
-		estimated.Safeguard = share(stats.SolveRising(func(lambda float64) float64 {
-			return stats.NoncentralFTail(e.F, e.DF1, e.DF2, lambda) - (1 - SafeguardConfidence)
-		}, e.DF1*e.F))
-	}
+	estimated.Safeguard = share(stats.Noncentrality(e.F, e.DF1, e.DF2, 1-SafeguardConfidence))
 	c.Eta2 = estimated.Unbiased
 	return c, estimated, nil
 }

@@ -125,9 +125,6 @@ func (t Term) Power(omega2 float64) float64 {
 
 // Detectable returns the smallest partial omega squared that the test finds with a given power.
 func (t Term) Detectable(power float64) float64 {
-	critical := stats.FCritical(t.Alpha, t.DF1, t.DF2)
-	lambda := stats.SolveRising(func(lambda float64) float64 {
-		return stats.NoncentralFTail(critical, t.DF1, t.DF2, lambda) - power
-	}, 8)
+	lambda := stats.Noncentrality(stats.FCritical(t.Alpha, t.DF1, t.DF2), t.DF1, t.DF2, power)
 	return lambda / (lambda + t.N)
 }

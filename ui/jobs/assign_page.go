@@ -22,15 +22,22 @@ type AssignResult struct {
 
 // Page shows the schedule and how even it is. The key and the blinded sheet are attached.
 func (r AssignResult) Page() view.Page {
+	p, schedule := r.Publishable(), assignTable(r.Config, r.Participants)
+	p.Tables = append([]view.Table{schedule}, p.Tables...)
+	p.Attachments = []view.Attachment{
+		{Name: "key", Write: schedule.WriteCSV},
+		{Name: "blinded", Write: func(w io.Writer) error { return r.blindedTable().WriteCSV(w) }},
+	}
+	p.Note("Enrol people in the order of the list. The seed, %d, rebuilds the key: choose your own, and keep both from the experimenters.", r.Config.Seed)
+	return p
+}
+
+// Publishable is the Page without the schedule, which names people and their traits.
+func (r AssignResult) Publishable() view.Page {
 	c := r.Config
-	schedule := assignTable(c, r.Participants)
 	p := view.Page{
-		Title: "Allocation", Tables: []view.Table{schedule, r.balanceTable()},
+		Title: "Allocation", Tables: []view.Table{r.balanceTable()},
 		Resolved: map[string]string{"participants": strconv.Itoa(c.Participants), "block": strconv.Itoa(c.Block), "slots": strconv.Itoa(len(c.Slots))},
-		Attachments: []view.Attachment{
-			{Name: "key", Write: schedule.WriteCSV},
-			{Name: "blinded", Write: func(w io.Writer) error { return r.blindedTable().WriteCSV(w) }},
-		},
 	}
 	p.Say("%s", r.summary())
 	r.judge(&p)
@@ -90,7 +97,7 @@ func (r AssignResult) explain(p *view.Page) {
 	if len(c.Strata) > 0 {
 		within = ", within each stratum of " + source.List(c.Strata.Names())
 	}
-	p.Note("Places are drawn in shuffled blocks of %d%s. Enrol people in the order of the list.", c.Block, within)
+	p.Note("Places are drawn in shuffled blocks of %d%s.", c.Block, within)
 	switch k := rotation.Conditions; {
 	case rotation.GraecoLatin():
 		p.Note("Conditions and topics follow Graeco-Latin squares of side %d; over %d participants of a group each condition also follows each other equally often.", k, rotation.Orders())
@@ -99,7 +106,6 @@ func (r AssignResult) explain(p *view.Page) {
 	case k > 1:
 		p.Note("The %d orders are a Williams design: each condition comes in each position, and after each other, equally often.", rotation.Orders())
 	}
-	p.Note("The seed, %d, rebuilds the key: choose your own, and keep both from the experimenters.", c.Seed)
 }
 
 // blindedTable is the schedule without the columns that tell a condition, in the
