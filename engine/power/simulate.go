@@ -76,11 +76,12 @@ func Simulate(ctx context.Context, s Simulation, publish func(Simulated)) (Simul
 			out.Curve, others = append(out.Curve, Tally{Sample: sample}), append(others, s.cells(sample))
 		}
 	}
+	perPoint := max(min(s.Replicates, curveStudies), s.Replicates/stages)
 	for stage := range stages {
 		out.Curve = slices.Clone(out.Curve) // the last one was published
 		batches := []batch{{own, &out.Tally, portion(s.Replicates, stage, stages)}}
 		for i, other := range others {
-			batches = append(batches, batch{other, &out.Curve[i], portion(min(s.Replicates, curveStudies), stage, stages)})
+			batches = append(batches, batch{other, &out.Curve[i], portion(perPoint, stage, stages)})
 		}
 		if err := s.draw(ctx, stage, batches); err != nil {
 			return Simulated{}, err
