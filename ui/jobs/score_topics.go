@@ -154,6 +154,8 @@ func (s ScoredRuns) RankingTable(a, b, topic int) view.Table {
 	}
 	add := func(rank float64, id string, score float64) {
 		row := []view.Cell{view.Number(rank), view.Text(id), view.Number(score), view.Text(s.judgment(grades, id)), scoreLookUp(grades, id), scoreLookUp(rivalRanks, id)}
+		relevant := row[4].Number >= float64(s.Config.Level)
+		row[1].Strong, row[3].Strong = relevant, relevant
 		t.Add(row[:len(t.Columns)]...)
 	}
 	missed := maps.Clone(grades)

@@ -63,7 +63,16 @@ func runsTab(f *frame, jobName, table, about string) *tab {
 	t := f.newTab(jobName)
 	t.about, t.own = about, []screen{newRunBrowser(table)}
 	t.actions = func() []widget.Action {
-		return []widget.Action{widget.On("a", "add a measure", func() { pickMeasure(t) })}
+		actions := []widget.Action{widget.On("a", "add a measure", func() { pickMeasure(t) })}
+		other := f.workspace.Task(map[string]string{"score": "compare", "compare": "score"}[jobName])
+		if runs, _ := other.Given("runs"); len(runs) > 0 {
+			actions = append(actions, widget.On("f", "files of "+other.Spec.Name, func() {
+				qrels, _ := other.Given("qrels")
+				t.set("qrels", qrels...)
+				t.set("runs", runs...)
+			}))
+		}
+		return actions
 	}
 	return t
 }

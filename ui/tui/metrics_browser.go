@@ -210,10 +210,10 @@ func (b *runBrowser) values() string {
 func (b *runBrowser) Render(width, height int) string {
 	const leastPlot, aroundRows = 7, 3
 	shown, tableHeight := b.shown[b.depth], height
-	if needed := len(shown.Rows) + aroundRows; height-needed >= leastPlot {
+	if needed := len(shown.Rows) + aroundRows; height >= 28 {
+		tableHeight = min(needed, height*3/5)
+	} else if height-needed >= leastPlot {
 		tableHeight = needed
-	} else if height >= 28 {
-		tableHeight = height * 3 / 5
 	}
 	lines := []string{widget.Strong.Paint(widget.Fit(view.Plain(shown.Title), width)), b.tables[b.depth].Render(width, tableHeight-1)}
 	if tableHeight < height {

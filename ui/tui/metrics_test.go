@@ -50,3 +50,9 @@ func TestEachPairHasItsVerdictAndItsTopics(t *testing.T) {
 	s := start(t).on("compare").shows("semantic beats keyword by 0.0840 on map").press("down").shows("personal beats keyword")
 	s.press("enter").shows("map by topic: keyword against personal").press("esc").set("test", "wilcoxon").shows("Wilcoxon signed-rank test").fitsEverySize()
 }
+
+func TestCompareTakesTheFilesOfScore(t *testing.T) {
+	const dir = "../../fixtures/data/search/"
+	s := start(t).on("score").set("qrels", dir+"qrels.txt").set("runs", dir+"keyword.run;"+dir+"personal.run")
+	s.on("compare").press("f").shows("personal beats keyword", "1 of 1").hides("invented")
+}
