@@ -51,6 +51,14 @@ func TestWhereKeepsOnlyTheSystemsAndTasksLeft(t *testing.T) {
 	}
 }
 
+func TestASurveyToolsOwnColumnsAreNoMeasures(t *testing.T) {
+	s, err := FromTable(reference.Inline(t, "user,LocationLatitude,IPAddress,joy\nann,51.5,here,1\nbob,48.9,here,2\n"), Columns{})
+	reference.Must(t, err)
+	if len(s.Measures) != 1 || len(s.Choices) != 0 {
+		t.Errorf("%+v", s)
+	}
+}
+
 func TestBadTablesNameTheCause(t *testing.T) {
 	_, err := FromTable(reference.Inline(t, "user,precision\nann,80\n"), Columns{})
 	reference.Fails(t, err, "test.csv:2:", "not a share from 0 to 1")

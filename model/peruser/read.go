@@ -87,6 +87,12 @@ func FromTable(t *table.Table, names Columns) (*Study, error) {
 	return s, s.readColumns(t, names)
 }
 
+// surveyColumns are those that Qualtrics adds to an export. They are no answers, and some would identify a person.
+var surveyColumns = []string{
+	"StartDate", "EndDate", "RecordedDate", "IPAddress", "ResponseId", "RecipientLastName", "RecipientFirstName", "RecipientEmail",
+	"ExternalReference", "LocationLatitude", "LocationLongitude", "DistributionChannel", "UserLanguage",
+}
+
 // among returns whether a list names a column.
 func among(column string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return table.Fold(name) == table.Fold(column) })
@@ -95,7 +101,7 @@ func among(column string, names ...string) bool {
 // readColumns reads each column that is no key as a measure or a choice. A name in names
 // that the table lacks is no fault yet, since another table of the study may have it.
 func (s *Study) readColumns(t *table.Table, names Columns) error {
-	var skipped []string
+	var skipped, withheld []string
 	for _, c := range t.Columns() {
 		if _, err := t.Column(c.Name); err != nil { // two have the name
 			return err
@@ -107,6 +113,8 @@ func (s *Study) readColumns(t *table.Table, names Columns) error {
 		case c.Name == s.Columns.User || c.Name == s.Columns.Task || c.Name == s.Columns.System:
 		case among(c.Name, names.Choices...):
 			err = s.readChoice(c)
+		case !isAsked && among(c.Name, surveyColumns...):
+			withheld = append(withheld, c.Name)
 		case isAsked || len(names.Measures) == 0 && (numeric || isShare):
 			err = s.readMeasure(c, names.Likert, isShare)
 		case numeric:
@@ -118,6 +126,9 @@ func (s *Study) readColumns(t *table.Table, names Columns) error {
 		if err != nil {
 			return err
 		}
+	}
+	if len(withheld) > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("The survey tool's own columns are left out: %s.", source.List(withheld)))
 	}
 	if len(s.Measures) > MaxMeasures {
 		return source.Errorf(t.Name, 0, "%d columns hold numbers, and the limit is %d; choose some with --measures", len(s.Measures), MaxMeasures)

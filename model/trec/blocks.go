@@ -25,9 +25,11 @@ type blocks struct {
 // next reads the next block into buffer, and returns it with the number of its
 // first line. Every line ends in \n. At the end of the text the block is empty.
 func (b *blocks) next(buffer []byte) (block []byte, line int, err error) {
+	block = buffer[:0]
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	block, b.rest = append(buffer[:0], b.rest...), b.rest[:0]
+	block = append(block, b.rest...)
+	b.rest = b.rest[:0]
 	for !b.ended {
 		from := len(block)
 		block = slices.Grow(block, blockSize+1+padding)

@@ -143,7 +143,7 @@ func (p *runParser) parse(f *fields, line int) (float64, string) {
 		return 0, fmt.Sprintf("the line has %d fields, and its rank %q is not a number; an id cannot hold a space", f.count, short(f.at(3)))
 	case f.count >= 11 && bytes.Equal(f.at(6), f.at(1)):
 		return 0, "two lines have run together; put a line break between them"
-	case rank > math.Floor(rank) && score == math.Floor(score):
+	case 2*rank > math.Floor(2*rank) && score == math.Floor(score): // a half may be the mid-rank of a tie
 		return 0, fmt.Sprintf("the rank is %s and the score %s, so they look swapped; the fields are %q", short(f.at(3)), short(f.at(4)), runLayout)
 	}
 	if len(p.tags) == 0 || len(p.tags) == 1 && p.tags[0].tag != string(f.at(5)) {

@@ -45,7 +45,7 @@ func TestBadRunsNameLineAndCause(t *testing.T) {
 		"1 Q0 a 1 2 x\r\n1 Q0 b 2": "a.run:2: the line has 4 fields, as judgments do",
 		"1,Q0,a,1,2,x":             "parted by spaces or tabs",
 		"1 Q0 my file 1 2.5 x":     "an id cannot hold a space",
-		"1 Q0 a 2.5 1 x":           "they look swapped",
+		"1 Q0 a 2.7 1 x":           "they look swapped",
 		"1 Q0 a 1 2 x1 Q0 b 2 1 x": "two lines have run together",
 		"1 Q0 a 1 2 x\n2 Q0 a 1 2 x\n1 Q0 a 2 1 x": "a.run:3: topic 1 has document a again, as on line 1",
 	} {

@@ -150,6 +150,9 @@ func (r CompareResult) pairsTable() view.Table {
 // meansTable is the table for a paper: each mean is marked with the runs that it clearly beats.
 func (r CompareResult) meansTable() view.Table {
 	t := view.Table{Name: "means", Title: "Mean effectiveness over " + view.Plural(len(r.Topics), "topic"), Columns: []view.Column{view.Label("run")}}
+	if r.Config.SkipMissing {
+		t.Title = "Mean effectiveness over the judged topics that each run has"
+	}
 	for i, run := range r.Runs {
 		if t.Add(view.Text(run.Name)); r.Tests.Baseline == "" {
 			t.Rows[i][0].Text = fmt.Sprintf("(%s) %s", r.letter(i), run.Name)

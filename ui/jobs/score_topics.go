@@ -84,21 +84,26 @@ func (s ScoredRuns) TopicsTable(a, b, m int) view.Table {
 // GapsChart shows where run a wins and loses against run b.
 func (s ScoredRuns) GapsChart(a, b, m int) view.Chart {
 	first, second := s.Runs[a].Name, s.Runs[b].Name
-	wins, losses := view.Series{Name: first + " wins", Style: view.Bars, Colour: a}, view.Series{Name: second + " wins", Style: view.Bars, Colour: b}
 	gaps, topics := s.Gaps(a, b, m)
+	style := view.Bars
 	if len(topics) > 200 { // bars would be thinner than a dot
-		wins.Style, losses.Style = view.Line, view.Line
+		style = view.Line
 	}
+	const grey = 4
+	wins, losses := view.Series{Name: first + " wins", Style: style}, view.Series{Name: second + " wins", Style: style, Colour: 1}
+	ties := view.Series{Style: style, Colour: grey}
 	for position, i := range topics {
-		if gaps[i] >= 0 {
-			wins.Add(float64(position+1), gaps[i])
-		} else {
-			losses.Add(float64(position+1), gaps[i])
+		series := &ties
+		if gaps[i] > 0 {
+			series = &wins
+		} else if gaps[i] < 0 {
+			series = &losses
 		}
+		series.Add(float64(position+1), gaps[i])
 	}
 	return view.Chart{
 		Name: "gaps", Title: fmt.Sprintf("%s of %s less that of %s, by topic", s.Measures[m].Name, first, second), Caption: "A better mean can hide topics that got worse.",
-		X: view.Axis{Title: "topics, sorted by the gap", Whole: true}, Y: view.Axis{Title: "gap"}, Series: []view.Series{wins, losses},
+		X: view.Axis{Title: "topics, sorted by the gap", Whole: true}, Y: view.Axis{Title: "gap"}, Series: []view.Series{wins, ties, losses},
 	}
 }
 

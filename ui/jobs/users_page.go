@@ -139,7 +139,7 @@ func (r UsersResult) systemsVerdict() string {
 	}
 	opening := "No user measure clearly differs between the systems"
 	if slices.ContainsFunc(r.Systems, func(p users.SystemPair) bool { return p.Role == peruser.OfSystem && p.Adjusted < r.tests.Alpha }) {
-		opening = "The systems' results clearly differ, but no user measure does"
+		opening = "The systems' results clearly differ, but no user measure clearly does"
 	}
 	return fmt.Sprintf("%s; at the closest, %s.", opening, figures)
 }
@@ -159,7 +159,7 @@ func (r UsersResult) sharesVerdict() string {
 func (r UsersResult) scatter() view.Chart {
 	s := r.Study
 	chart := view.Chart{
-		Name: "scatter", Title: r.Y.Name + " against " + r.X.Name, Caption: "Each point is one user on one task.",
+		Name: "scatter", Title: r.Y.Name + " against " + r.X.Name + r.plottedCorrelation(), Caption: "Each point is one user on one task.",
 		X: r.axis(r.X), Y: r.axis(r.Y),
 	}
 	groups, groupOf := s.Tasks, func(s peruser.Session) string { return s.Task }
@@ -180,6 +180,20 @@ func (r UsersResult) scatter() view.Chart {
 		chart.Series[max(0, slices.Index(groups, groupOf(session)))].Add(r.X.Values[row], r.Y.Values[row])
 	}
 	return chart
+}
+
+// plottedCorrelation gives r of the scatter plot's measures over all its points, if they were tested.
+func (r UsersResult) plottedCorrelation() string {
+	whole := r.Pooled
+	if len(r.Study.Tasks) == 1 {
+		whole = r.Relations
+	}
+	for _, c := range whole {
+		if plotted := []string{r.X.Name, r.Y.Name}; slices.Contains(plotted, c.X) && slices.Contains(plotted, c.Y) && !math.IsNaN(c.Pearson.Lo) {
+			return fmt.Sprintf(": r = %s (%s to %s)", view.Fixed(c.Pearson.Value, 2), view.Fixed(c.Pearson.Lo, 2), view.Fixed(c.Pearson.Hi, 2))
+		}
+	}
+	return ""
 }
 
 func (r UsersResult) axis(m *peruser.Measure) view.Axis {
