@@ -3,9 +3,13 @@ package network
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/umeval/umeval/model/source"
 	"github.com/umeval/umeval/model/table"
@@ -27,6 +31,7 @@ type sketching struct {
 	positions map[string]int
 	variables []Variable
 	levels    []table.Factor // of each variable's column
+	coded     map[string]func() (table.Factor, error)
 	ordered   []bool
 }
 
@@ -37,6 +42,7 @@ func (s Sketch) Build(t *table.Table) (*Network, *Data, error) {
 	if err := b.declare(s.Hidden, s.States); err != nil {
 		return nil, nil, err
 	}
+	b.code(s.Columns)
 	for _, name := range s.Columns {
 		if _, err := b.variable(name); err != nil {
 			return nil, nil, err
@@ -101,6 +107,25 @@ func (b *sketching) declare(hidden, states []string) error {
 	return nil
 }
 
+// code works out the levels of some columns side by side.
+func (b *sketching) code(names []string) {
+	b.coded = map[string]func() (table.Factor, error){}
+	for _, column := range b.table.Columns() {
+		b.coded[column.Name] = sync.OnceValues(column.Factor)
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range names {
+		if column, err := b.table.Column(name); err == nil && b.declared[table.Fold(name)] == nil {
+			group.Go(func() error {
+				_, err := b.coded[column.Name]()
+				return err
+			})
+		}
+	}
+	_ = group.Wait() // each error comes again, in order, when its column is used
+}
+
 // variable returns the position of a variable, which it adds on first mention.
 func (b *sketching) variable(name string) (int, error) {
 	var column table.Column
@@ -120,7 +145,7 @@ func (b *sketching) variable(name string) (int, error) {
 	if column.Exists() && ordered {
 		levels = column.Keys()
 	} else if column.Exists() {
-		if levels, err = column.Factor(); err != nil {
+		if levels, err = b.coded[column.Name](); err != nil {
 			return 0, err
 		}
 		if len(levels.Levels) == 0 || len(levels.Levels) > MaxStates {

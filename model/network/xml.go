@@ -17,6 +17,7 @@ type element struct {
 	line       int
 	attributes map[string]string
 	text       []byte
+	comments   []byte
 	children   []*element
 }
 
@@ -62,6 +63,8 @@ func parseXML(text, file string) (*element, error) {
 			open = open[:len(open)-1]
 		case xml.CharData:
 			inner.text = append(inner.text, token...)
+		case xml.Comment:
+			inner.comments = append(inner.comments, token...)
 		}
 	}
 }
@@ -82,7 +85,10 @@ func (d *draft) readXML(text string) error {
 			return source.Errorf(d.file, root.all("dynamic")[0].line, "the network has arcs between time slices, which umeval does not read; unroll it in GeNIe")
 		case root.name == "smile" && len(nodes) == 1:
 			d.Name = root.attributes["id"]
-			return d.each(nodes[0].children, d.xdslNode)
+			if err := d.each(nodes[0].children, d.xdslNode); err != nil {
+				return err
+			}
+			return d.mendPyAgrum(string(document.comments))
 		}
 	}
 	return notANetwork(d.file)
@@ -129,6 +135,23 @@ func (d *draft) xdslNode(e *element) (err error) {
 	d.declare(v, e.line)
 	d.tables = append(d.tables, t)
 	return err
+}
+
+// mendPyAgrum allows for pyAgrum, whose XDSL files list parents in the opposite
+// order to GeNIe's. Each program names itself in a comment whenever it saves.
+func (d *draft) mendPyAgrum(comments string) error {
+	_, version, found := strings.Cut(comments, "created by pyAgrum")
+	if !found {
+		return nil
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major > 2 || major == 2 && minor > 3 {
+		return source.Errorf(d.file, 0, "pyAgrum up to 2.3 lists parents in XDSL in the opposite order to GeNIe, and this version's order is not known; save the network as BIF")
+	}
+	for _, t := range d.tables {
+		slices.Reverse(t.parents)
+	}
+	return nil
 }
 
 // certainRows returns the table in which each row is sure of one state.

@@ -160,7 +160,7 @@ func (r bnLearnResult) learningChart() view.Chart {
 	}
 	for arm := range r.Arms {
 		name := map[bool]string{true: "signs", false: "no signs"}[r.Arms[arm].Constrained]
-		training, test := view.Series{Name: name + ", training", Colour: 2 + arm}, view.Series{Name: name + ", test", Colour: arm}
+		training, test := view.Series{Name: name + ", train", Colour: 2 + arm}, view.Series{Name: name + ", test", Colour: arm}
 		steps := r.course(arm)
 		for i, step := range steps {
 			if i > 0 || len(steps) < 4 { // a random start would dwarf the rest

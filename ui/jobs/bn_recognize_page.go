@@ -110,7 +110,7 @@ func (r bnRecognizeResult) chart() view.Chart {
 	}
 	for _, c := range r.Conditions {
 		for which, curve := range c.Curves {
-			s := view.Series{Name: r.name(c) + ", " + bnStructureNames[which], Colour: len(chart.Series)}
+			s := view.Series{Name: bnStructureNames[which] + ": " + r.name(c), Colour: len(chart.Series)}
 			for step, at := range curve {
 				s.Add(float64(step), at.Probability.Value)
 			}

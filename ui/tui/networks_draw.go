@@ -19,22 +19,27 @@ type nodeStyle struct {
 	draw func(c *widget.Canvas, item graphItem, x, width int) int
 }
 
-// arrowRoom holds the end of an arc: a mark of violation, a sign and a head.
-const arrowRoom = 3
+// arrowRoom returns the width of the end of an arc: a head, a sign and, if any is violated, the mark of that.
+func (s *networkScreen) arrowRoom() int {
+	if len(s.violated) > 0 {
+		return 3
+	}
+	return 2
+}
 
 // drawing returns the network in layers, in the richest style that fits, or "" if none does.
 func (s *networkScreen) drawing(width, height int) string {
 	if len(s.order) > width*height/8 {
 		return ""
 	}
-	for _, style := range []nodeStyle{s.boxes(), s.names()} {
+	for _, style := range []nodeStyle{s.boxes(), s.names(40), s.names(12), s.names(8)} {
 		columns, fits := layOut(s.Network, s.layers, height, style.shape)
-		widths, spare := make([]int, len(columns)), width+arrowRoom
+		widths, spare := make([]int, len(columns)), width+s.arrowRoom()
 		for i, column := range columns {
 			for _, v := range s.layers[i] {
 				widths[i] = max(widths[i], style.width(v))
 			}
-			spare -= widths[i] + len(column.wires) + arrowRoom
+			spare -= widths[i] + len(column.wires) + s.arrowRoom()
 		}
 		if fits && spare >= 0 {
 			return s.paint(widget.NewCanvas(width, height), style, columns, widths, spare)
@@ -63,7 +68,7 @@ func (s *networkScreen) paint(c *widget.Canvas, style nodeStyle, columns []graph
 			}
 		}
 		first := x + widths[i] + lead + pitch - 1
-		x += widths[i] + lead + pitch*len(column.wires) + arrowRoom
+		x += widths[i] + lead + pitch*len(column.wires) + s.arrowRoom()
 		for _, wire := range column.wires { // level runs first, so that tracks cross over them
 			track := first + pitch*slices.IndexFunc(column.wires, func(w graphWire) bool { return w.variable == wire.variable })
 			c.Text(starts[wire.variable], wire.from, strings.Repeat("─", track-starts[wire.variable]), s.wireRole(wire.variable))
@@ -114,9 +119,13 @@ func (s *networkScreen) paintHeads(c *widget.Canvas, item graphItem, x int) {
 }
 
 // names draws a variable as its name and a sparkline, with a bracket to gather several arcs.
-func (s *networkScreen) names() nodeStyle {
+func (s *networkScreen) names(longest int) nodeStyle {
+	label := func(v int) (string, widget.Role) {
+		name, role := s.label(v)
+		return ansi.Truncate(name, longest, "…"), role
+	}
 	text := func(v int) int {
-		name, _ := s.label(v)
+		name, _ := label(v)
 		if line := s.sparkline(v); line != "" {
 			name += " " + line
 		}
@@ -124,7 +133,7 @@ func (s *networkScreen) names() nodeStyle {
 	}
 	return nodeStyle{
 		shape: func(v int) (int, int) { return max(1, len(s.Network.Variables[v].Parents)), 0 },
-		width: func(v int) int { return text(v) + 3 },
+		width: func(v int) int { return text(v) + 2 },
 		draw: func(c *widget.Canvas, item graphItem, x, _ int) int {
 			v := item.variable
 			for row := 0; row < item.height && item.height > 1; row++ {
@@ -137,11 +146,11 @@ func (s *networkScreen) names() nodeStyle {
 				c.Text(x, item.y+row, bracket, widget.Muted)
 			}
 			mark, markRole := s.mark(v)
-			name, role := s.label(v)
+			name, role := label(v)
 			c.Text(x+1, item.output, mark, markRole)
 			c.Text(x+2, item.output, name, role)
 			c.Text(x+3+ansi.StringWidth(name), item.output, s.sparkline(v), s.barRole(v))
-			return x + text(v) + 3
+			return x + text(v) + 2
 		},
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/umeval/umeval/ui/widget"
 )
 
-// networkLayers puts each variable one layer past its last parent, or else just
-// before its first child, and orders each layer by where its parents stand.
+// networkLayers puts each variable one layer past its last parent, but all the
+// symptoms, which have no children, in the last. It orders each layer by where its parents stand.
 func networkLayers(n *network.Network, children [][]int) [][]int {
 	order, _ := n.Order() // a Network has no cycle
 	depths := make([]int, len(order))
@@ -20,8 +20,8 @@ func networkLayers(n *network.Network, children [][]int) [][]int {
 	}
 	layers := make([][]int, slices.Max(depths)+1)
 	for v, x := range n.Variables {
-		if len(x.Parents) == 0 && len(children[v]) > 0 {
-			depths[v] = depths[slices.MinFunc(children[v], func(a, b int) int { return depths[a] - depths[b] })] - 1
+		if len(x.Parents) > 0 && len(children[v]) == 0 {
+			depths[v] = len(layers) - 1
 		}
 		layers[depths[v]] = append(layers[depths[v]], v)
 	}
@@ -29,9 +29,6 @@ func networkLayers(n *network.Network, children [][]int) [][]int {
 	for _, layer := range layers {
 		for _, v := range layer {
 			parents := n.Variables[v].Parents
-			if len(parents) == 0 {
-				heights[v] = 1
-			}
 			for _, p := range parents {
 				heights[v] += heights[p] / float64(len(parents))
 			}
@@ -97,7 +94,7 @@ func layOut(n *network.Network, layers [][]int, height int, shape nodeShape) (co
 			items = append(items, graphItem{variable: v})
 			items[len(items)-1].height, _ = shape(v)
 		}
-		interleave(n, items, outputs, wanted, height)
+		interleave(n, items, outputs, wanted)
 		if fits = columns[depth].place(n, items, outputs, height, shape, func() bool {
 			return depth == 0 || columns[depth-1].connect(n, columns[depth].items)
 		}); !fits {
@@ -108,16 +105,13 @@ func layOut(n *network.Network, layers [][]int, height int, shape nodeShape) (co
 }
 
 // interleave sorts passing lines in among the variables, which keep their order.
-func interleave(n *network.Network, items []graphItem, outputs map[int]int, wanted map[int]float64, height int) {
+func interleave(n *network.Network, items []graphItem, outputs map[int]int, wanted map[int]float64) {
 	lowest := 0.0
 	for _, item := range items {
 		if parents := n.Variables[item.variable].Parents; !item.passing {
 			mean := 0.0
 			for _, p := range parents {
 				mean += float64(outputs[p]) / float64(len(parents))
-			}
-			if len(parents) == 0 {
-				mean = float64(height)
 			}
 			lowest = max(lowest, mean)
 			wanted[item.variable] = lowest

@@ -52,7 +52,9 @@ func (s *networkScreen) Show(o job.Outcome) {
 	s.cursor.At = max(0, slices.IndexFunc(s.order, func(v int) bool { return n.Variables[v].Name == at }))
 	for v, x := range n.Variables {
 		for _, in := range bayes.Influences(n, v) {
-			s.violated[in.Arc] = in.Violation(x.Table) >= bayes.Negligible
+			if in.Violation(x.Table) >= bayes.Negligible {
+				s.violated[in.Arc] = true
+			}
 		}
 	}
 	if !slices.EqualFunc(s.bars, s.Marginals, func(a, b []float64) bool { return len(a) == len(b) }) {
@@ -143,7 +145,9 @@ func (s *networkScreen) Render(width, height int) string {
 	return strings.Join(append(widget.Block(body, width, height-detailRows), widget.Fit(s.statesLine(width), width), widget.Fit(s.arcsLine(), width)), "\n")
 }
 
-func (s *networkScreen) isObserved(v int) bool { return s.isQuery() && s.Evidence[v] != network.Missing }
+func (s *networkScreen) isObserved(v int) bool {
+	return s.isQuery() && s.Evidence[v] != network.Missing
+}
 
 // label is a variable's name with its mark, and the role to paint it in.
 func (s *networkScreen) label(v int) (string, widget.Role) {

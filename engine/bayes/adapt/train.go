@@ -104,10 +104,14 @@ type training struct {
 	tallies []tally
 }
 
-func train(ctx context.Context, n *network.Network, users []network.User, tracked []int, c learn.Config) (t training, err error) {
+func train(ctx context.Context, n *network.Network, users []network.User, tracked []int, c learn.Config) (training, error) {
 	if n.HasSigns() || needsInference(n, users) {
-		if n, _, err = learn.Tables(ctx, n, network.CasesOf(users), c); err != nil {
-			return t, err
+		batch, err := bayes.NewBatch(ctx, n, network.CasesOf(users))
+		if err == nil {
+			n, err = learn.Tables(ctx, batch, c)
+		}
+		if err != nil {
+			return training{}, err
 		}
 	}
 	tallies, err := tallyUsers(ctx, n, users, tracked)

@@ -119,7 +119,14 @@ func (m *comparison) play(ctx context.Context, number int) error {
 		r.held = m.folds.Held(number - 1)
 	}
 	cases, testCases := network.CasesOf(training), network.CasesOf(test)
-	p, err := newProblem(ctx, m.network, cases, testCases, m.Config)
+	batch, err := bayes.NewBatch(ctx, m.network, cases)
+	if err != nil {
+		return err
+	}
+	p, err := newProblem(batch, m.Config)
+	if err == nil && len(test) > 0 {
+		p.test, err = bayes.NewBatch(ctx, m.network, testCases)
+	}
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -89,7 +88,8 @@ func climb(row, counts, pull []float64, weight, length float64) {
 		mean += x * pull[k]
 	}
 	for k := range row {
-		row[k] *= math.Exp(length * max(-1, min(1, pull[k]-mean)))
+		x := length * max(-1, min(1, pull[k]-mean))
+		row[k] *= (2 + x) / (2 - x) // as good as exp(x) for a step, and far cheaper
 	}
 	bayes.Normalize(row)
 }

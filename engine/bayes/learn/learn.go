@@ -113,32 +113,22 @@ type problem struct {
 	signed [][]bayes.Influence // by child
 }
 
-func newProblem(ctx context.Context, n *network.Network, cases, test []network.Case, c Config) (p problem, err error) {
-	if len(cases) == 0 {
-		return p, errors.New("there are no cases to learn from; give some")
-	}
-	p = problem{Config: c, signed: make([][]bayes.Influence, len(n.Variables))}
-	p.Weight = c.WeightFor(len(cases))
+func newProblem(batch *bayes.Batch, c Config) (problem, error) {
+	n := batch.Network
+	p := problem{Config: c, Batch: batch, signed: make([][]bayes.Influence, len(n.Variables))}
+	p.Weight = c.WeightFor(len(batch.Cases))
 	for v := range n.Variables {
 		p.signed[v] = slices.DeleteFunc(bayes.Influences(n, v), func(in bayes.Influence) bool { return in.Sign == network.Unsigned })
 	}
-	if p.Batch, err = bayes.NewBatch(ctx, n, cases); err == nil && len(test) > 0 {
-		p.test, err = bayes.NewBatch(ctx, n, test)
-	}
-	if err == nil && (c.Start == Given || p.IsComplete()) {
+	if c.Start == Given || p.IsComplete() {
 		p.Restarts = 1
 	}
-	if p.Restarts*p.cells() > maxKeptCells {
+	if len(batch.Cases) == 0 {
+		return p, errors.New("there are no cases to learn from; give some")
+	} else if p.Restarts*p.Layout.Cells() > maxKeptCells {
 		return p, fmt.Errorf("%d restarts of these tables pass the limit of 2^27 cells; use fewer", p.Restarts)
 	}
-	return p, err
-}
-
-func (p problem) cells() int {
-	if p.Batch == nil {
-		return 0
-	}
-	return p.Layout.Cells()
+	return p, nil
 }
 
 // rows visits each row of the tables, as a range of cells.
@@ -240,14 +230,14 @@ func best(fits []Fit) int {
 	return chosen
 }
 
-// Tables returns the network with the tables of the best start, and that start's last step.
-func Tables(ctx context.Context, n *network.Network, cases []network.Case, c Config) (*network.Network, Step, error) {
+// Tables returns a batch's network with the tables of the best start.
+func Tables(ctx context.Context, batch *bayes.Batch, c Config) (*network.Network, error) {
 	if err := c.Validate(); err != nil {
-		return nil, Step{}, err
+		return nil, err
 	}
-	p, err := newProblem(ctx, n, cases, nil, c)
+	p, err := newProblem(batch, c)
 	if err != nil {
-		return nil, Step{}, err
+		return nil, err
 	}
 	fits := make([]Fit, p.Restarts)
 	err = parallel.For(ctx, len(fits), func(_, start int) (err error) {
@@ -255,8 +245,7 @@ func Tables(ctx context.Context, n *network.Network, cases []network.Case, c Con
 		return err
 	})
 	if err != nil {
-		return nil, Step{}, err
+		return nil, err
 	}
-	chosen := fits[best(fits)]
-	return bayes.WithParameters(n, chosen.theta), chosen.Last(), nil
+	return bayes.WithParameters(batch.Network, fits[best(fits)].theta), nil
 }

@@ -29,8 +29,8 @@ type Tracker struct {
 	theta    []float64
 	fixed    []int
 	joint    []network.Case // each combination of their states, with all else missing
-	logPrior []float64 // in the network
-	logStart []float64 // at the start of a series
+	logPrior []float64      // in the network
+	logStart []float64      // at the start of a series
 }
 
 // NewTracker returns a tracker of some of a network's variables.

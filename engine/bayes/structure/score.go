@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/umeval/umeval/engine/bayes"
-	"github.com/umeval/umeval/model/network"
 )
 
 // familyScore scores a table of counts whose rows have the given number of states.
@@ -69,16 +68,12 @@ type Scores struct {
 	Parameters        int
 }
 
-// ScoresOf scores a network's structure. For complete cases its tables do not
+// ScoresOf scores a batch's structure. For complete cases the tables theta do not
 // matter. Otherwise they supply expected counts, and the entropy of what is missing
 // is added back (Cheeseman and Stutz), so they should have been learned from these cases.
-func ScoresOf(ctx context.Context, n *network.Network, cases []network.Case, ess float64) (Scores, error) {
-	batch, err := bayes.NewBatch(ctx, n, cases)
-	if err != nil {
-		return Scores{}, err
-	}
-	counts, entropy := batch.Observed(), 0.0
-	if theta := bayes.Parameters(n); !batch.IsComplete() {
+func ScoresOf(ctx context.Context, batch *bayes.Batch, theta []float64, ess float64) (_ Scores, err error) {
+	n, counts, entropy := batch.Network, batch.Observed(), 0.0
+	if !batch.IsComplete() {
 		counts = make([]float64, len(theta))
 		if entropy, err = batch.Expect(ctx, theta, counts); err != nil {
 			return Scores{}, err
@@ -92,5 +87,5 @@ func ScoresOf(ctx context.Context, n *network.Network, cases []network.Case, ess
 		}
 		return sum
 	}
-	return Scores{total(fitted), total(bic(len(cases))), total(bdeu(ess)), n.FreeParameters()}, nil
+	return Scores{total(fitted), total(bic(len(batch.Cases))), total(bdeu(ess)), n.FreeParameters()}, nil
 }

@@ -44,7 +44,7 @@ type Config struct {
 
 // Default returns the usual settings.
 func Default() Config {
-	c := Config{Score: BIC, ESS: 1, Tabu: 10, Restarts: 10, Rounds: 10, Draws: 10, Learning: learn.Default()}
+	c := Config{Score: BIC, ESS: 1, Tabu: 10, Restarts: 20, Rounds: 10, Draws: 10, Learning: learn.Default()}
 	c.Learning.Restarts = 3
 	return c
 }
@@ -139,11 +139,14 @@ type Found struct {
 
 func (c Config) fit(ctx context.Context, n *network.Network, cases []network.Case, start learn.Start) (Fitted, error) {
 	c.Learning.Start = start
-	n, _, err := learn.Tables(ctx, n, cases, c.Learning)
+	batch, err := bayes.NewBatch(ctx, n, cases)
+	if err == nil {
+		n, err = learn.Tables(ctx, batch, c.Learning)
+	}
 	if err != nil {
 		return Fitted{}, err
 	}
-	scores, err := ScoresOf(ctx, n, cases, c.ESS)
+	scores, err := ScoresOf(ctx, batch, bayes.Parameters(n), c.ESS)
 	return Fitted{n, scores}, err
 }
 
