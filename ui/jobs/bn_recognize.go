@@ -26,7 +26,7 @@ umeval bn recognize speech.csv --network speech.bif --hidden Speed,Load --condit
 		Example: func() job.Job {
 			j := newBNRecognizeJob()
 			j.bnSource, j.bnSearch, j.Folds = bnExample(), bnQuickSearch(), 2
-			j.Conditions = []string{"TimePressure", "SecondaryTask"}
+			j.Conditions, j.Parentless = []string{"TimePressure", "SecondaryTask"}, []string{"Difficulty"}
 			return j
 		},
 		ExampleNote: bnExampleNote,

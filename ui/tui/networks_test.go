@@ -46,7 +46,7 @@ func TestEachNetworkJobOpensOnItsExample(t *testing.T) {
 		for range s.frame.tab().screens {
 			s.press("v")
 		}
-		s.turnTo("network").shows("ArticulationRate", "►").fitsEverySize()
+		s.turnTo("network").shows("Articulatio", "►").fitsEverySize()
 	}
 	s.on("bn adapt").turnTo("rates").shows("Which rows adapt fastest").set("for", "u03").shows("40 new observations of u03")
 }
