@@ -159,15 +159,16 @@ func (r *Reporter) summary() []export.Section {
 }
 
 func (r *Reporter) results() []export.Section {
-	omitted := map[string]string{
-		reportReview: "description", // the standard's section has it
-		"assign":     "schedule",    // it is the key to the blinding, and can name people
-	}
 	var sections []export.Section
 	for _, p := range r.parts {
 		page := p.Labelled()
 		page.Title = p.title()
-		page.Tables = slices.DeleteFunc(slices.Clone(page.Tables), func(t view.Table) bool { return t.Name == omitted[p.task.Spec.Name] })
+		if p.onCopyOfExample() {
+			page.Sentences = append(slices.Clip(page.Sentences), "The data are the built-in example: "+p.task.Spec.ExampleNote+".")
+		}
+		if p.task.Spec.Name == reportReview { // the standard's section has the description
+			page.Tables = slices.DeleteFunc(slices.Clone(page.Tables), func(t view.Table) bool { return t.Name == "description" })
+		}
 		sections = append(sections, export.Section{Name: p.task.Spec.Name, Page: page})
 	}
 	return sections

@@ -3,6 +3,7 @@ package jobs
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/umeval/umeval/fixtures"
 	"github.com/umeval/umeval/ui/export"
 	"github.com/umeval/umeval/ui/job"
 	"github.com/umeval/umeval/ui/view"
@@ -32,13 +34,17 @@ func (r *Reporter) reproduction(output []string) (export.Section, error) {
 			checksums = append(checksums, input.SHA256+"  "+r.workspace.Relative(input.Path))
 		}
 		if seed, err := p.task.Setup().Field("seed"); err == nil && !seed.Hidden {
-			seeds = append(seeds, seed.Text()+" for "+p.task.Spec.Name)
+			seeds = append(seeds, seed.Text())
 		}
 	}
-	if len(seeds) > 0 {
-		s.Page.Say("The results are those of umeval, version %s, with the seed %s.", job.Version(), strings.Join(seeds, ", "))
-	} else {
-		s.Page.Say("The results are those of umeval, version %s. Nothing was drawn at random, so there is no seed.", job.Version())
+	s.Page.Say("The results are those of umeval, version %s.", job.Version())
+	switch seeds = slices.Compact(seeds); len(seeds) {
+	case 0:
+		s.Page.Say("Nothing was drawn at random, so there is no seed.")
+	case 1:
+		s.Page.Say("The seed is %s.", seeds[0])
+	default:
+		s.Page.Say("Each command below that draws at random gives its seed.")
 	}
 	if r.saved {
 		text, err := os.ReadFile(r.workspace.Path)
@@ -56,6 +62,18 @@ func (r *Reporter) reproduction(output []string) (export.Section, error) {
 		s.Listings = append(s.Listings, export.Listing{Introduction: "The inputs have these SHA-256 checksums:", Lines: slices.Compact(checksums)})
 	}
 	return s, nil
+}
+
+// onCopyOfExample reports whether the part read only what `umeval example` writes for its job.
+func (p reportPart) onCopyOfExample() bool {
+	var checksums []string
+	for _, path := range job.NewTask(p.task.Spec).Setup().Paths() {
+		if content, err := fs.ReadFile(fixtures.Files(), strings.TrimPrefix(path, job.ExamplePath(""))); err == nil {
+			checksums = append(checksums, fmt.Sprintf("%x", sha256.Sum256(content)))
+		}
+	}
+	return p.Example == "" && len(p.Inputs) > 0 &&
+		!slices.ContainsFunc(p.Inputs, func(input job.Input) bool { return !slices.Contains(checksums, input.SHA256) })
 }
 
 // command returns a task's command line as it is fit to publish, and whether
