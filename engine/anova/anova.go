@@ -191,7 +191,7 @@ type SumOfSquares int
 
 // The three types.
 const (
-	TypeI   SumOfSquares = iota + 1 // the terms before it
+	TypeI   SumOfSquares = iota + 1 // the terms before it, covariates first
 	TypeII                          // the terms that do not contain it
 	TypeIII                         // all others
 )
@@ -200,12 +200,12 @@ const (
 func (m *Model) Effects(ctx context.Context, kind SumOfSquares) ([]Effect, error) {
 	var effects []Effect
 	strata := m.strata()
-	for i, term := range m.formula.Terms {
+	for _, term := range m.formula.Terms {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		rows := m.explained(func(t Term) bool { return t == term }, func(t Term) bool {
-			return t != term && (kind == TypeIII || kind == TypeII && !t.contains(term) || kind == TypeI && slices.Contains(m.formula.Terms[:i], t))
+			return t != term && (kind == TypeIII || kind == TypeII && !t.contains(term) || kind == TypeI && t.precedes(term))
 		})
 		for _, s := range strata {
 			if both := term.By(Term{Factors: s.term.Factors << len(m.Between)}); both != (Term{}) {

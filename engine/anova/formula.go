@@ -42,6 +42,14 @@ func (t Term) Compare(other Term) int {
 	return cmp.Or(degree(t)-degree(other), t.Covariate-other.Covariate, cmp.Compare(t.Factors, other.Factors))
 }
 
+// precedes reports whether a term enters the model first. Covariates do, before any factor.
+func (t Term) precedes(other Term) bool {
+	if (t.Factors == 0) != (other.Factors == 0) {
+		return t.Factors == 0
+	}
+	return t.Compare(other) < 0
+}
+
 // Crossed returns the intercept, and every main effect and interaction of n factors.
 func Crossed(n int) []Term {
 	terms := make([]Term, 1<<n)

@@ -69,8 +69,8 @@ func (r AnalyzeResult) interval(lo, hi float64) string {
 // analyzeShare writes a number that cannot pass 1 as APA style does, without its zero.
 func analyzeShare(x float64) string {
 	digits := 2
-	if x > 0 && x < 0.005 {
-		digits = 3
+	for x > 0 && x < 0.5*math.Pow10(-digits) && digits < 6 {
+		digits++
 	}
 	return strings.Replace(view.Fixed(x, digits), "0.", ".", 1)
 }
@@ -223,8 +223,12 @@ func (r AnalyzeResult) power() string {
 	if e.Powers[at] >= power.Recommended {
 		verdict = "which meets"
 	}
+	share := analyzeShare(e.Powers[at])
+	if e.Powers[at] > 0.99 {
+		share = "over .99"
+	}
 	return fmt.Sprintf("Power was %s for %s (ω² = %s), %s the recommended .80; the smallest effect detectable at .80 is ω² = %s.",
-		analyzeShare(min(e.Powers[at], 0.99)), effect, analyzeShare(r.Sizes[at]), verdict, analyzeShare(e.Detectable))
+		share, effect, analyzeShare(r.Sizes[at]), verdict, analyzeShare(e.Detectable))
 }
 
 func (r AnalyzeResult) flow() string {

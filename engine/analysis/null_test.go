@@ -1,0 +1,149 @@
+package analysis_test
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/umeval/umeval/engine/analysis"
+	"github.com/umeval/umeval/engine/parallel"
+	"github.com/umeval/umeval/model/experiment"
+	"github.com/umeval/umeval/model/reference"
+)
+
+// nullStudy is a design in which no factor has any effect.
+type nullStudy struct {
+	name      string
+	sizes     []int     // of the groups
+	sds       []float64 // of the groups, if not 1
+	factorial bool      // the four groups are two by two
+	covariate bool
+	repeats   int
+	drift     bool // each measurement builds on the last, which breaks sphericity
+	crossover bool // the two groups are orders, and the second period is easier
+	success   bool
+	method    analysis.Method
+	exact     bool // the test's assumptions hold, so it must also reject at least 4%
+}
+
+func factor(name string, levels int) experiment.Factor {
+	f := experiment.Factor{Name: name}
+	for level := range levels {
+		f.Levels = append(f.Levels, strconv.Itoa(level))
+	}
+	return f
+}
+
+func (s nullStudy) draw(random *rand.Rand) *experiment.Data {
+	d, repeats := &experiment.Data{Participant: factor("id", 0)}, max(1, s.repeats)
+	group, a, b, within, period := factor("g", len(s.sizes)), factor("a", 2), factor("b", 2), factor("w", repeats), factor("period", repeats)
+	x := experiment.Variable{Name: "x"}
+	add := func(f *experiment.Factor, code int) { f.Codes = append(f.Codes, int32(code)) }
+	for g, size := range s.sizes {
+		for range size {
+			own, sd := random.NormFloat64(), 1.0
+			if s.sds != nil {
+				sd = s.sds[g]
+			}
+			for time := range repeats {
+				y, condition := sd*(own+random.NormFloat64()), time
+				switch {
+				case s.drift:
+					own = y
+				case s.crossover:
+					y, condition = y+float64(time), time^g
+				case s.success:
+					y = math.Max(0, math.Copysign(1, y))
+				}
+				d.Outcome.Values, x.Values = append(d.Outcome.Values, y), append(x.Values, own)
+				add(&d.Participant, len(d.Participant.Levels))
+				add(&group, g)
+				add(&a, g/2)
+				add(&b, g%2)
+				add(&within, condition)
+				add(&period, time)
+			}
+			d.Participant.Levels = append(d.Participant.Levels, "")
+		}
+	}
+	switch {
+	case s.factorial:
+		d.Between = experiment.Crossing{a, b}
+	case s.crossover:
+		d.Period = period
+	case len(s.sizes) > 1:
+		d.Between = experiment.Crossing{group}
+	}
+	if repeats > 1 {
+		d.Within = experiment.Crossing{within}
+	}
+	if s.covariate {
+		d.Covariates = []experiment.Variable{x}
+	}
+	return d
+}
+
+// rejections returns how often the headline, and each other term of the factors, is significant.
+func (s nullStudy) rejections(ctx context.Context, experiments, stream int) (map[string]int, error) {
+	var mutex sync.Mutex
+	counts, c := map[string]int{}, analysis.Default()
+	if s.method != "" {
+		c.Method = s.method
+	}
+	return counts, parallel.For(ctx, experiments, func(_, i int) error {
+		v, err := analysis.Test(ctx, s.draw(parallel.Rand(1, stream, i)), c)
+		if err != nil {
+			return err
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, e := range v.Effects {
+			p := e.Tested.P
+			if e.Term == v.Effect().Term {
+				p = v.Headline.P
+			}
+			if p < analysis.Alpha && e.Name != "x" && e.Name != "order:w" { // those two are real
+				counts[e.Name]++
+			}
+		}
+		return nil
+	})
+}
+
+func TestNullExperimentsAreSeldomRejected(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a large simulation")
+	}
+	const experiments = 10_000
+	for stream, s := range []nullStudy{
+		{name: "Welch's t", sizes: []int{15, 15}, exact: true},
+		{name: "Student's t", sizes: []int{10, 20}, method: analysis.Classical, exact: true},
+		{name: "two groups, the smaller wider", sizes: []int{10, 30}, sds: []float64{2, 1}},
+		{name: "one-way", sizes: []int{12, 12, 12}, exact: true},
+		{name: "one-way, the smallest widest", sizes: []int{8, 16, 24}, sds: []float64{3, 2, 1}},
+		{name: "unbalanced factorial", sizes: []int{5, 8, 11, 6}, factorial: true, exact: true},
+		{name: "ANCOVA", sizes: []int{8, 10, 12}, covariate: true, exact: true},
+		{name: "paired", sizes: []int{12}, repeats: 2, exact: true},
+		{name: "repeated", sizes: []int{24}, repeats: 3, exact: true},
+		{name: "mixed without sphericity", sizes: []int{8, 12}, repeats: 4, drift: true},
+		{name: "uneven crossover with practice", sizes: []int{6, 12}, repeats: 2, crossover: true, exact: true},
+		{name: "Fisher", sizes: []int{15, 20}, success: true},
+		{name: "McNemar", sizes: []int{30}, repeats: 2, success: true},
+		{name: "Cochran", sizes: []int{24}, repeats: 3, success: true},
+	} {
+		counts, err := s.rejections(t.Context(), experiments, stream)
+		reference.Must(t, err)
+		t.Log(s.name, counts)
+		if len(counts) == 0 {
+			t.Errorf("%s never rejects", s.name)
+		}
+		for term, count := range counts {
+			if rate := float64(count) / experiments; rate > 0.06 || s.exact && rate < 0.04 {
+				t.Errorf("%s rejects %s in %.2f%% of null experiments", s.name, term, 100*rate)
+			}
+		}
+	}
+}
