@@ -39,7 +39,7 @@ type Verdict struct {
 	model    model
 	refused  *NamedTest // a mixed model's test that may not be the headline
 	averaged bool
-	groups   [][]float64 // the values at each level of a one-factor design
+	groups   [][]float64 // the observed values in each cell
 }
 
 // NamedTest is a test with the words that report it.
@@ -108,6 +108,9 @@ func Analyze(ctx context.Context, d *experiment.Data, c Config) (*Result, error)
 		return nil, err
 	}
 	r := &Result{Verdict: *v}
+	if r.groups == nil {
+		r.groups = r.byCell()
+	}
 	if err := r.addPower(ctx); err != nil {
 		return nil, err
 	}

@@ -32,12 +32,15 @@ const (
 // describe summarises each cell, and the reliability of each scale.
 func (r *Result) describe(context.Context) (warnings []string, _ error) {
 	factors := r.Data.Factors()
-	for cell, values := range r.byCell() {
+	for cell, values := range r.groups {
 		if len(values) == 0 {
 			continue
 		}
-		for i := range values {
-			values[i] = r.Natural(values[i])
+		if r.Config.Log {
+			values = slices.Clone(values)
+			for i, x := range values {
+				values[i] = r.Natural(x)
+			}
 		}
 		g := stats.NewGroup(values)
 		r.Cells = append(r.Cells, Cell{factors.Labels(cell), g.N, g.Mean, math.Sqrt(g.Variance), stats.Median(values)})
@@ -109,7 +112,7 @@ func (r *Result) checkVariances() (warnings []string) {
 	t := r.model.table
 	repeats, groups := t.Within.Cells(), make([][]float64, t.Between.Cells())
 	if repeats == 1 {
-		groups = r.byCell()
+		copy(groups, r.groups)
 	} else {
 		for person := range t.Len() {
 			cell := t.Between.Cell(person)
@@ -140,7 +143,7 @@ func (r *Result) checkSlopes() (warnings []string) {
 				terms = append(terms, t.By(anova.Slope(i)))
 			}
 		}
-		test := anova.Fit(r.model.table, terms).Joint(varying)
+		test := r.model.table.Refit(terms).Joint(varying)
 		if r.Checks = append(r.Checks, NamedTest{"equal slopes of " + covariate.Name, "F", test}); test.P < Alpha {
 			warnings = append(warnings, fmt.Sprintf("The slope of %s differs between the groups of %s, so their adjusted means hold only at its mean; see the subgroups.",
 				covariate.Name, strings.Join(factorNames(r.Data.Between), " and ")))

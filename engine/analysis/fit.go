@@ -22,6 +22,7 @@ type design struct {
 	kind            anova.SumOfSquares
 	aside           uint         // between factors that are crossed with no other
 	extra           []anova.Term // beyond the usual ones
+	fitted          *anova.Model // to the same rows and variables, if any
 }
 
 // model is a fitted design, by least squares or as a mixed model.
@@ -32,7 +33,7 @@ type model struct {
 	estimate  func(anova.Point) stats.TTest
 	residuals func() []float64
 
-	table    anova.Data // by least squares
+	table    *anova.Model // unless the model is mixed
 	variance []mixed.Component
 }
 
@@ -57,9 +58,13 @@ func (d design) fit(ctx context.Context) (model, error) {
 	if d.mixed {
 		return d.fitMixed(ctx)
 	}
-	m := model{formula: anova.Formula{Factors: d.Factors(), Covariates: d.Covariates}, table: d.byParticipant()}
-	terms := d.terms()
-	fit := anova.Fit(m.table, terms)
+	m := model{formula: anova.Formula{Factors: d.Factors(), Covariates: d.Covariates}}
+	if d.fitted != nil {
+		m.table = d.fitted.Refit(d.terms())
+	} else {
+		m.table = anova.Fit(d.byParticipant(), d.terms())
+	}
+	fit := m.table
 	if fit.DFError == 0 {
 		return m, fmt.Errorf("%d participant(s) leave nothing to estimate the error from, as with one participant a cell; add participants, or drop a factor, a covariate or, with --additive, the interactions",
 			m.table.Len())
@@ -85,7 +90,7 @@ func (d design) checkCells() error {
 	for _, term := range terms {
 		factors := formula.Of(term)
 		covered := slices.ContainsFunc(terms, func(t anova.Term) bool { return t.Factors != term.Factors && t.Factors&term.Factors == term.Factors })
-		if covered || term.Covariate > 0 || len(factors) < 2 || d.kind != anova.TypeIII && !d.mixed {
+		if covered || term.Covariate > 0 || len(factors) < 2 || d.fitted != nil && !d.additive || d.kind != anova.TypeIII && !d.mixed {
 			continue
 		}
 		filled := make([]bool, factors.Cells())

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/umeval/umeval/model/experiment"
-	"github.com/umeval/umeval/model/source"
 )
 
 // Fate is what became of a participant in a condition. A later one overrides an earlier.
@@ -28,7 +27,8 @@ type Flow struct {
 	Conditions  []Condition
 	LeftOut     []LeftOut
 	Exclusions  []ExclusionCount
-	Salvageable bool // a mixed model would keep measurements that this analysis drops
+	Missing     experiment.Mention // those of LeftOut whom no rule excluded
+	Salvageable bool               // a mixed model would keep measurements that this analysis drops
 }
 
 // Condition counts the participants assigned to one level of a factor, by their Fate.
@@ -135,14 +135,11 @@ func (r *Result) nameLeftOut(fates, own []Fate) (warnings []string) {
 			l.Reason = "lacks " + name
 		}
 	}
-	var names []string
+	r.Flow.Missing.What = "Left out for missing data"
 	for _, l := range r.Flow.LeftOut {
 		if l.Fate != Excluded {
-			names = append(names, l.Who+" ("+l.Reason+")")
+			r.Flow.Missing.Who = append(r.Flow.Missing.Who, l.Who+" ("+l.Reason+")")
 		}
-	}
-	if len(names) > 0 {
-		warnings = append(warnings, fmt.Sprintf("Left out for missing data: %s.", source.List(names)))
 	}
 	if r.Flow.Salvageable = len(d.Within) > 0 && r.Family != MixedModel && r.refused == nil && r.losesMeasurements(fates, lacks); r.Flow.Salvageable {
 		warnings = append(warnings, "Some participants lack a condition, so their other measurements are unused; --test mixed keeps them.")

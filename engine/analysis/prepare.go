@@ -121,6 +121,9 @@ func (v *Verdict) checkParticipants() error {
 		}
 		return nil
 	}
+	if d.People() == d.Len() {
+		return nil
+	}
 	first := firstRows(d)
 	for row, person := range d.Participant.Codes {
 		before := int(first[person])

@@ -125,6 +125,8 @@ func (v *Verdict) splitByVariable(ctx context.Context, variable experiment.Varia
 	at := slices.IndexFunc(data.Covariates, func(c experiment.Variable) bool { return c.Name == variable.Name })
 	if at < 0 {
 		at, data.Covariates = len(data.Covariates), append(slices.Clip(data.Covariates), variable)
+	} else {
+		d.fitted = v.model.table
 	}
 	d.Data, d.extra = &data, []anova.Term{anova.Slope(at).By(anova.Main(v.Treatment))}
 	m, err := v.refit(ctx, d, func(row int) bool { return !math.IsNaN(variable.Values[row]) })
@@ -149,6 +151,9 @@ func (v *Verdict) splitByVariable(ctx context.Context, variable experiment.Varia
 
 // refit fits a wider design to the rows that have the variable added.
 func (v *Verdict) refit(ctx context.Context, d design, has func(row int) bool) (model, error) {
+	if d.fitted != nil {
+		return d.fit(ctx)
+	}
 	cells := d.Within.Cells()
 	if d.Data = d.Subset(has); !d.mixed && cells > 1 && d.Within.Cells() == cells {
 		d.Data = completeCases(d.Data)
@@ -206,10 +211,7 @@ func (v *Verdict) differences() []Difference {
 		return nil
 	}
 	d, levels, repeats := v.design, len(v.Factor().Levels), v.Data.Within.Cells()
-	means, levelOf := v.model.table.Y, make([]int, repeats)
-	if d.mixed {
-		means = d.byParticipant().Y
-	}
+	means, levelOf := d.byParticipant().Y, make([]int, repeats)
 	for cell := range levelOf {
 		levelOf[cell] = d.Within.Codes(cell)[v.Treatment-len(d.Between)]
 	}

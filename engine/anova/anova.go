@@ -44,8 +44,13 @@ type Model struct {
 
 // Fit fits terms of the between factors and covariates, the intercept first.
 // Each of them is crossed with every term of the within factors.
-func Fit(d Data, terms []Term) *Model {
-	m := &Model{Data: d, formula: Formula{d.Between, d.Covariates, terms}, reduced: d.reduce()}
+func Fit(d Data, terms []Term) *Model { return fit(d, d.reduce(), terms) }
+
+// Refit fits other terms to the same Data, without reading it again.
+func (m *Model) Refit(terms []Term) *Model { return fit(m.Data, m.reduced, terms) }
+
+func fit(d Data, r reduced, terms []Term) *Model {
+	m := &Model{Data: d, formula: Formula{d.Between, d.Covariates, terms}, reduced: r}
 	m.layout, m.multipliers = m.formula.Layout()
 	p, repeats := len(m.multipliers), d.Within.Cells()
 	m.products = newSquare(p + repeats)
@@ -61,7 +66,10 @@ func Fit(d Data, terms []Term) *Model {
 	m.factor.eliminate(p)
 	m.solve()
 
-	m.errors = m.reduced.pure
+	m.errors = newSquare(repeats)
+	for i, row := range r.pure {
+		copy(m.errors[i], row)
+	}
 	var sum float64 // not quite 0, since the origin is a rounded mean
 	for j := range repeats {
 		m.TotalSS, sum = m.TotalSS+m.products[p+j][p+j]+m.errors[j][j], sum+m.products[0][p+j]

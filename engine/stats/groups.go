@@ -101,8 +101,10 @@ func WelchF(groups []Group) Test {
 func Levene(groups [][]float64, centre func([]float64) float64) Test {
 	spreads := make([]Group, len(groups))
 	var n, sum, between, within float64
+	var distances []float64
 	for i, values := range groups {
-		middle, distances := centre(values), make([]float64, len(values))
+		middle := centre(values)
+		distances = slices.Grow(distances[:0], len(values))[:len(values)]
 		for j, x := range values {
 			distances[j] = math.Abs(x - middle)
 		}

@@ -22,19 +22,20 @@ type assembler struct {
 	data   *Data
 	sheets []*sheet // the base first
 	scales []scaleSpec
-	wide   []Factor // the factors whose levels are in the names of columns
-	cells  int      // the combinations of their levels
-	absent int      // participants whom only a key names
+	wide   []Factor                                   // the factors whose levels are in the names of columns
+	cells  int                                        // the combinations of their levels
+	absent int                                        // participants whom only a key names
+	ahead  map[table.Column]func() ([]float64, error) // columns whose numbers are already being read
 }
 
 // Assemble puts tables together by participant. Each column is taken from the
 // table of the outcome if it has it, and otherwise from the first that does.
 func Assemble(ctx context.Context, tables []*table.Table, c Columns) (*Data, error) {
-	a := &assembler{Columns: c, data: &Data{}, cells: 1}
+	a := &assembler{Columns: c, data: &Data{}, cells: 1, ahead: map[table.Column]func() ([]float64, error){}}
 	for _, t := range tables {
 		a.sheets = append(a.sheets, &sheet{Table: t})
 	}
-	for _, step := range []func() error{a.parseScales, a.findBase, a.findWideFactors, a.checkRoles, a.identify, a.exclude, a.join, a.readFactors, a.readVariables, a.checkIDs} {
+	for _, step := range []func() error{a.parseScales, a.findBase, a.findWideFactors, a.checkRoles, a.identify, a.exclude, a.readAhead, a.join, a.readFactors, a.readVariables, a.checkIDs} {
 		if err := cmp.Or(ctx.Err(), step()); err != nil {
 			return nil, err
 		}

@@ -65,6 +65,12 @@ type Exclusion struct {
 	Reason string
 }
 
+// Mention is a warning about certain participants, who are kept apart so that a report can only count them.
+type Mention struct {
+	What string
+	Who  []string
+}
+
 // Data has a row for each measurement, and one for each participant who was assigned but has none.
 type Data struct {
 	Outcome     Variable
@@ -82,6 +88,7 @@ type Data struct {
 	Excluded   []int32 // for each row, its position in Exclusions plus 1, or 0; nil without any
 
 	Warnings, Notes []string
+	Unmatched       []Mention
 
 	rows []int32 // of a Subset, in the Data that Assemble made
 	base *table.Table

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"hash/maphash"
 	"math"
 	"math/bits"
@@ -253,11 +254,13 @@ func (a *assembler) reportMatches(s *sheet, keys []table.Column, strangers, unma
 			baseName, by, source.Short(s.id.Text(0)), source.Short(a.base().id.Text(0)))
 	}
 	a.note("%s is joined by %s.", filepath.Base(s.Name), by)
-	if len(unmatched.list) > 0 {
-		a.warn("Rows of %s have no match in %s by %s: %s.", filepath.Base(baseName), filepath.Base(s.Name), by, source.List(unmatched.list))
-	}
-	if len(strangers.list) > 0 {
-		a.warn("Ids in %s are not in %s: %s.", filepath.Base(s.Name), filepath.Base(baseName), source.List(strangers.list))
+	for _, m := range []Mention{
+		{fmt.Sprintf("In %s, with no match in %s by %s", filepath.Base(baseName), filepath.Base(s.Name), by), unmatched.list},
+		{fmt.Sprintf("In %s, but not in %s", filepath.Base(s.Name), filepath.Base(baseName)), strangers.list},
+	} {
+		if len(m.Who) > 0 {
+			a.data.Unmatched = append(a.data.Unmatched, m)
+		}
 	}
 	return nil
 }
@@ -291,7 +294,7 @@ func (s *sheet) checkTwins(column table.Column) error {
 // checkIDs refuses a measurement of nobody, and a participant with two rows of a wide table.
 func (a *assembler) checkIDs() error {
 	d, base := a.data, a.base()
-	if !base.id.Exists() {
+	if !base.id.Exists() || a.cells == 1 && !slices.Contains(d.Participant.Codes, -1) {
 		return nil
 	}
 	long := base.Has(slices.Concat(a.Within, []string{a.Topic, a.Period, "period", "topic", "task", "trial"})...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/umeval/umeval/model/source"
 	"github.com/umeval/umeval/model/table"
@@ -119,12 +120,28 @@ type answers struct {
 	points int // of the Likert list that gave them, or 0
 }
 
+// readAhead begins to parse the numeric columns that need no recoding, while the labels are coded.
+func (a *assembler) readAhead() error {
+	for _, name := range append([]string{a.Outcome}, a.Covariates...) {
+		if s, column, err := a.column(name); err == nil && s.excluded == nil && len(a.Missing) == 0 {
+			parse := sync.OnceValues(func() ([]float64, error) { return column.Numbers() })
+			a.ahead[column] = parse
+			go func() { _, _ = parse() }() // numbers gets the result
+		}
+	}
+	return nil
+}
+
 func (a *assembler) numbers(s *sheet, column table.Column) (answers, error) {
 	column, err := a.usable(s, column)
 	if err != nil {
 		return answers{}, err
 	}
-	values, notNumbers := column.Numbers(a.Missing...)
+	parse, begun := a.ahead[column]
+	if delete(a.ahead, column); !begun {
+		parse = func() ([]float64, error) { return column.Numbers(a.Missing...) }
+	}
+	values, notNumbers := parse()
 	if notNumbers == nil {
 		return answers{column, values, 0}, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/umeval/umeval/engine/anova"
 	"github.com/umeval/umeval/engine/power"
 	"github.com/umeval/umeval/engine/stats"
+	"github.com/umeval/umeval/model/source"
 	"github.com/umeval/umeval/ui/view"
 )
 
@@ -18,17 +19,29 @@ import (
 type AnalyzeResult struct{ *analysis.Result }
 
 // Page gives the verdict, who was helped, and all that Chin asks a report to hold.
-func (r AnalyzeResult) Page() view.Page {
+func (r AnalyzeResult) Page() view.Page { return r.page(source.List) }
+
+// Publishable is the Page for a report: its warnings count participants and name none.
+func (r AnalyzeResult) Publishable() view.Page {
+	return r.page(func(who []string) string { return view.Plural(len(who), "participant") })
+}
+
+func (r AnalyzeResult) page(name func(who []string) string) view.Page {
 	d, treatment := r.Data, r.Factor()
 	p := view.Page{
-		Title:    fmt.Sprintf("The effect of %s on %s", treatment.Name, d.Outcome.Name),
-		Charts:   r.charts(),
-		Warnings: slices.Concat(r.Warnings, d.Warnings),
+		Title:  fmt.Sprintf("The effect of %s on %s", treatment.Name, d.Outcome.Name),
+		Charts: r.charts(),
 		Resolved: map[string]string{
 			"outcome": d.Outcome.Name, "participant": d.Participant.Name, "treatment": treatment.Name, "control": r.control(),
 			"better": string(r.Config.Better), "posthoc": string(r.Main().PostHoc),
 		},
 	}
+	for _, m := range append(slices.Clip(d.Unmatched), r.Flow.Missing) {
+		if len(m.Who) > 0 {
+			p.Warn("%s: %s.", m.What, name(m.Who))
+		}
+	}
+	p.Warnings = slices.Concat(p.Warnings, r.Warnings, d.Warnings)
 	p.Tables = slices.DeleteFunc([]view.Table{
 		r.anovaTable(), r.testsTable(), r.crossoverTable(), r.varianceTable(), r.cellsTable(), r.meansTable(), r.pairsTable(), r.equivalenceTable(),
 		r.subgroupsTable(), r.interactionsTable(), r.differencesTable(), r.powerTable(), r.assumptionsTable(), r.scalesTable(),
@@ -226,6 +239,8 @@ func (r AnalyzeResult) power() string {
 	share := analyzeShare(e.Powers[at])
 	if e.Powers[at] > 0.99 {
 		share = "over .99"
+	} else if share == ".80" && e.Powers[at] < power.Recommended {
+		share = "just under .80"
 	}
 	return fmt.Sprintf("Power was %s for %s (ω² = %s), %s the recommended .80; the smallest effect detectable at .80 is ω² = %s.",
 		share, effect, analyzeShare(r.Sizes[at]), verdict, analyzeShare(e.Detectable))
@@ -240,7 +255,7 @@ func (r AnalyzeResult) flow() string {
 	if len(r.Flow.LeftOut) == 0 {
 		return fmt.Sprintf("All %s were analysed.", assigned)
 	}
-	return fmt.Sprintf("Of %s, %d dropped out or had incomplete data, %d excluded and %d analysed.", assigned,
+	return fmt.Sprintf("Of %s, %d dropped out or had incomplete data, exclusions took %d, and %d remained for the analysis.", assigned,
 		counts[analysis.DroppedOut]+counts[analysis.Incomplete], counts[analysis.Excluded], r.Flow.Assigned-len(r.Flow.LeftOut))
 }
 

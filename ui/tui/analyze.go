@@ -1,3 +1,35 @@
 package tui
 
-func analyzePane(f *frame) *pane { return &pane{name: "Analyze", tabs: []*tab{f.newTab("analyze")}} }
+import (
+	"slices"
+
+	"github.com/umeval/umeval/engine/analysis"
+	"github.com/umeval/umeval/ui/jobs"
+	"github.com/umeval/umeval/ui/widget"
+)
+
+func analyzePane(f *frame) *pane { return &pane{name: "Analyze", tabs: []*tab{analyzeTab(f)}} }
+
+func analyzeTab(f *frame) *tab {
+	t := f.newTab("analyze")
+	t.about = "Name the outcome, the factors and the participant, and umeval picks the test; the notes say why. " +
+		"An average can hide that a system helps some people and hinders others, so name subgroups too."
+	t.own = []screen{&analyzeForest{}}
+	t.actions = func() []widget.Action {
+		r, analysed := t.runner.Outcome.Result.(jobs.AnalyzeResult)
+		if !analysed {
+			return nil
+		}
+		return []widget.Action{
+			widget.On("b", "better", func() {
+				t.set("better", string(analyzeAfter([]analysis.Direction{analysis.Higher, analysis.Lower}, r.Config.Better)))
+			}),
+			widget.On("a", "against", func() { t.set("control", analyzeAfter(r.Factor().Levels, r.Factor().Levels[r.Control])) }),
+		}
+	}
+	return t
+}
+
+func analyzeAfter[T comparable](choices []T, current T) T {
+	return choices[(slices.Index(choices, current)+1)%len(choices)]
+}
