@@ -240,7 +240,7 @@ func (r AnalyzeResult) power() string {
 	if e.Powers[at] > 0.99 {
 		share = "over .99"
 	} else if share == ".80" && e.Powers[at] < power.Recommended {
-		share = "just under .80"
+		share = view.Fixed(math.Floor(1000*e.Powers[at])/1000, 3)[1:]
 	}
 	return fmt.Sprintf("Power was %s for %s (ω² = %s), %s the recommended .80; the smallest effect detectable at .80 is ω² = %s.",
 		share, effect, analyzeShare(r.Sizes[at]), verdict, analyzeShare(e.Detectable))

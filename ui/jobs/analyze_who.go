@@ -155,13 +155,13 @@ func (r AnalyzeResult) NoEffect() float64 { return r.Natural(0) }
 
 func (r AnalyzeResult) differenceAxis() view.Axis {
 	none := r.NoEffect()
-	return view.Axis{Title: r.Data.Outcome.Name + ", " + r.measure() + " to " + r.control(), Min: none, Max: math.Nextafter(none, 2)}
+	return view.Axis{Title: r.measure(), Min: none, Max: math.Nextafter(none, 2)}
 }
 
 func (r AnalyzeResult) subgroupCharts() (charts []view.Chart) {
 	for i, s := range r.Subgroups {
 		chart := view.Chart{
-			Name: "who", Title: "Who is helped: the effect of " + r.Factor().Name + " by " + s.Name,
+			Name: "who", Title: fmt.Sprintf("Who is helped: %s against %s, by %s", r.Data.Outcome.Name, r.control(), s.Name),
 			Caption: fmt.Sprintf("Whiskers are corrected 95%% intervals; %s is better.", r.Config.Better),
 			X:       view.Axis{Title: s.Name}, Y: r.differenceAxis(), Guides: []view.Guide{{Label: "no effect", At: r.NoEffect()}},
 		}

@@ -21,6 +21,7 @@ type analyzeForest struct {
 	sentences []string
 	rows      []analyzeForestRow
 	cursor    widget.Cursor
+	charts    []chartScreen // shown below it if there is room
 }
 
 // analyzeForestRow is an effect or, without one, the heading of the subgroups below it.
@@ -42,6 +43,12 @@ func (s *analyzeForest) Applies(result job.Result) bool {
 func (s *analyzeForest) Show(o job.Outcome) {
 	r := o.Result.(jobs.AnalyzeResult)
 	s.result, s.sentences, s.rows = r, o.Page.Sentences, nil
+	if s.charts = []chartScreen{{name: "means"}}; len(r.Differences) > 0 {
+		s.charts = append(s.charts, chartScreen{name: "people"})
+	}
+	for i := range s.charts {
+		s.charts[i].Show(o)
+	}
 	levels := r.Factor().Levels
 	add := func(label string, level int, e stats.Estimate) {
 		if len(levels) > 2 {
@@ -79,7 +86,20 @@ func (s *analyzeForest) Render(width, height int) string {
 		treated = levels[1-r.Control]
 	}
 	title := fmt.Sprintf("Who is helped: %s with %s against %s", r.Data.Outcome.Name, treated, r.Factor().Levels[r.Control])
-	return titled(title, width, height, func(height int) string { return s.draw(width, height) })
+	forest := func(height int) string {
+		return titled(title, width, height, func(height int) string { return s.draw(width, height) })
+	}
+	const roomForCharts = 13
+	top := max(10, 2*len(s.rows)+3)
+	if height-top < roomForCharts {
+		return forest(height)
+	}
+	var charts [][]string
+	for i := range s.charts {
+		each := width / len(s.charts)
+		charts = append(charts, widget.Block(s.charts[i].Render(each-2, height-top), each, height-top))
+	}
+	return strings.Join(append(widget.Block(forest(top), width, top), widget.Beside(charts...)...), "\n")
 }
 
 func (s *analyzeForest) figures(e stats.Estimate, withInterval bool) string {
@@ -111,16 +131,19 @@ func (s *analyzeForest) draw(width, height int) string {
 		canvas.Text(column(0), y, "┆", widget.Faint)
 	}
 	for i, row := range s.rows[from:to] {
-		y, label := i*pitch+pitch-1, widget.Marker(from+i == s.cursor.At)+ansi.Truncate(view.Plain(row.label), labelWidth-3, "…")
+		y, label := i*pitch+pitch-1, ansi.Truncate(view.Plain(row.label), labelWidth-3, "…")
+		if from+i == s.cursor.At {
+			canvas.Text(0, y, ">", widget.Accent)
+		}
 		if row.effect == nil {
-			canvas.Text(0, y, label, widget.Strong)
+			canvas.Text(2, y, label, widget.Strong)
 			canvas.Text(width-ansi.StringWidth(row.remark), y, row.remark, widget.Muted)
 			continue
 		}
 		e := *row.effect
 		role := [...]widget.Role{widget.SeriesRole(1), widget.Muted, widget.SeriesRole(0)}[1+s.result.Helps(e)]
 		figures := s.figures(e, width >= 72)
-		canvas.Text(0, y, label, widget.Normal)
+		canvas.Text(2, y, label, widget.Normal)
 		canvas.Text(width-verdictWidth-len(figures), y, figures, widget.Normal)
 		canvas.Text(width-verdictWidth+1, y, row.remark, role)
 		if !math.IsNaN(e.Lo) {
