@@ -29,7 +29,7 @@ func NoncentralTTail(t, df, delta float64) float64 {
 // needs an incomplete beta, since the tail at a+1 exceeds that at a by
 // x^a (1-x)^b / (a B(a, b)), where x = odds / (1+odds).
 func poissonMixture(odds, a, b, mean, shift float64) float64 {
-	const vast = 1e10 // beyond this the weights are too narrow to matter, and too many to sum
+	const vast = 1e10 // beyond this the weights are too narrow to matter
 	if mean == 0 || odds == 0 || mean > vast {
 		return betaTail(odds, a+shift+min(mean, 1e100), b)
 	}
@@ -38,6 +38,9 @@ func poissonMixture(odds, a, b, mean, shift float64) float64 {
 	tail := betaTail(odds, a+k, b)
 	if tail == 1 {
 		return 1
+	}
+	if mean > 1000 {
+		return stridedMixture(odds, a, b, mean)
 	}
 	x := odds / (1 + odds)
 	rise := math.Exp(-(a+k)*math.Log1p(1/odds)-b*math.Log1p(odds)-mathext.Lbeta(a+k, b)) / (a + k)
@@ -50,4 +53,18 @@ func poissonMixture(odds, a, b, mean, shift float64) float64 {
 		weight *= mean / (k + 1)
 	}
 	return min(1, sum/weights)
+}
+
+// stridedMixture is poissonMixture for a large mean. The terms then vary smoothly over
+// sqrt(mean) values of k, so the trapezoid rule needs only a few of them, whatever the shift.
+func stridedMixture(odds, a, b, mean float64) float64 {
+	var sum, weights float64
+	for step := -10.0; step <= 10; step++ {
+		u := 0.7 * step / math.Sqrt(mean)
+		k := mean * (1 + u)
+		weight := math.Exp(mean*u - (k+0.5)*math.Log1p(u) - 1/(12*k)) // by Stirling's series
+		sum += weight * betaTail(odds, a+k, b)
+		weights += weight
+	}
+	return sum / weights
 }

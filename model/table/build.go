@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/umeval/umeval/model/source"
 )
 
@@ -198,10 +196,10 @@ func (b *builder) note(line int, format string, args ...any) {
 	b.table.Notes = append(b.table.Notes, fmt.Sprintf("%s:%d: %s", b.table.Name, line, fmt.Sprintf(format, args...)))
 }
 
-// clean trims a cell and composes its accents. It also drops the apostrophe that
+// clean trims a cell. It also drops the apostrophe that
 // keeps a spreadsheet from running a cell as a formula, as umeval's own CSV has.
 func clean(cell string) string {
-	cell = norm.NFC.String(strings.TrimSpace(cell))
+	cell = strings.TrimSpace(cell)
 	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=+-@", cell[1]) >= 0 {
 		return cell[1:]
 	}

@@ -71,21 +71,29 @@ func (c Column) Keys() Factor {
 func (c Column) code(missing func(string) bool) Factor {
 	f := Factor{Codes: make([]int32, c.Len())}
 	codes := map[string]int32{}
-	previous, code := "", int32(-1)
+	// Most columns repeat a few labels, which a small cache finds faster than the map.
+	var recent [64]struct {
+		cell string
+		code int32
+	}
 	for row := range f.Codes {
-		if cell := c.Text(row); cell != previous { // sorted files repeat the row above
-			var seen bool
-			if code, seen = codes[cell]; !seen {
-				code = -1
-				if !missing(cell) {
-					code = int32(len(f.Levels))
-					f.Levels = append(f.Levels, cell)
+		cell := c.Text(row)
+		if cell == "" {
+			f.Codes[row] = -1
+			continue
+		}
+		slot := &recent[(len(cell)+3*int(cell[0])+7*int(cell[len(cell)-1]))%len(recent)]
+		if slot.cell != cell {
+			code, seen := codes[cell]
+			if !seen {
+				if code = -1; !missing(cell) {
+					code, f.Levels = int32(len(f.Levels)), append(f.Levels, cell)
 				}
 				codes[cell] = code
 			}
-			previous = cell
+			slot.cell, slot.code = cell, code
 		}
-		f.Codes[row] = code
+		f.Codes[row] = slot.code
 	}
 	return f
 }

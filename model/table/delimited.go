@@ -7,6 +7,8 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/umeval/umeval/model/source"
 )
 
@@ -22,7 +24,7 @@ func Read(r io.Reader, name string, options Options) (*Table, error) {
 	if firstLine, _, _ := bytes.Cut(data, []byte{'\n'}); bytes.Contains(bytes.TrimRight(firstLine, "\r"), []byte{'\r'}) {
 		data = bytes.ReplaceAll(data, []byte{'\r'}, []byte{'\n'}) // Excel's "CSV (Macintosh)"
 	}
-	delimiter, data := findDelimiter(data)
+	delimiter, data := findDelimiter(norm.NFC.Bytes(data)) // macOS stores an accent apart from its letter
 	t, err := split(data, delimiter, false, name, options)
 	if errors.Is(err, csv.ErrBareQuote) {
 		// Typed text holds inch marks and quotations. Strict quoting comes

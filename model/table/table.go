@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/umeval/umeval/model/source"
 )
 
@@ -123,5 +125,5 @@ func Fold(name string) string {
 			return -1
 		}
 		return r
-	}, strings.ToLower(clean(name)))
+	}, strings.ToLower(norm.NFC.String(clean(name))))
 }

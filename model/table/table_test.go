@@ -3,6 +3,7 @@ package table_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -173,4 +174,17 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	text, err := io.ReadAll(reference.Text(b, "bn/samples/alarm-20000.csv.gz"))
+	reference.Must(b, err)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		read, err := table.Read(bytes.NewReader(text), "alarm", table.Options{})
+		reference.Must(b, err)
+		for _, column := range read.Columns() {
+			column.Keys()
+		}
+	}
 }

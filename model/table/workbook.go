@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/umeval/umeval/model/source"
 )
@@ -46,6 +47,9 @@ func ReadWorkbook(r io.Reader, name string, options Options) (*Table, error) {
 	return b.build(func() (record, error) {
 		if line == len(rows) {
 			return record{}, io.EOF
+		}
+		for i, cell := range rows[line] {
+			rows[line][i] = norm.NFC.String(cell)
 		}
 		line++
 		return record{rows[line-1], line}, nil

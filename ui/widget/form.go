@@ -48,7 +48,7 @@ func (f *Form) Actions() []Action {
 	}
 	adjust := func(by int) func() { return func() { f.Adjust(field, by) } }
 	return []Action{
-		On("↑↓", "setting", move(-1), "up", "k"), Also(move(1), "down", "j"),
+		On("↑↓", "setting", move(-1), "up", "k").Minor(), Also(move(1), "down", "j"),
 		On("←→", "change", adjust(-1), "left", "h"), Also(adjust(1), "right", "l"),
 		On("shift+←→", "change by ten steps", adjust(-10), "shift+left", "H").Minor(), Also(adjust(10), "shift+right", "L"),
 		On("enter", "edit", func() { f.edit(field) }),
