@@ -41,6 +41,9 @@ type feedbackRound struct {
 
 func newFeedbackRound() feedbackRound { return feedbackRound{moved: 1} }
 
+// feedbackPace is how much of their way the bars go in one frame.
+const feedbackPace = 0.08
+
 const feedbackNoModel = "Only ipc has a user model to look inside. Add it to the setting model."
 
 func (v *feedbackRound) set(round ipc.Round, err error) {
@@ -80,7 +83,7 @@ func (v *feedbackRound) render(title string, width, height int) string {
 	}
 	const allWidth, allHeight, wordsHeight = 110, 36, 2
 	tabs, _ := widget.Tabs(feedbackStageNames[:], v.stage, width)
-	lines := []string{widget.Spread(widget.Strong.Paint(view.Plain(strings.Join(strings.Fields(v.round.Initial.Query.Text), " "))), widget.Muted.Paint(title), width), tabs}
+	lines := []string{widget.Spread(widget.Strong.Paint(view.Plain(strings.Join(strings.Fields(v.round.Initial.Query.Text), " "))), title, width), tabs}
 	room := height - len(lines) - wordsHeight
 	switch {
 	case width >= allWidth && height >= allHeight:

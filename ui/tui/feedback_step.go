@@ -3,7 +3,6 @@ package tui
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/umeval/umeval/engine/feedback"
@@ -13,26 +12,24 @@ import (
 	"github.com/umeval/umeval/ui/widget"
 )
 
-const (
-	feedbackPace = 0.08 // of a stage's movement, in one frame
-	feedbackStay = 3    // how long playing stays on a stage, in such movements
-)
+// feedbackSlowness holds the player back, since a stage takes longer to read than a title.
+const feedbackSlowness = 5
 
-// feedbackStep steps through the queries of an evaluation, a stage at a time.
+// feedbackStep steps through the queries of an evaluation. Its player's frames are their stages.
 type feedbackStep struct {
 	feedbackRound
-	run     *feedback.Run
-	query   int
-	due     bool // the round has yet to be replayed, which waits until it is on show
-	playing bool
-	speed   int // each step doubles it
+	run    *feedback.Run
+	player widget.Player
+	query  int // that the round is of; -1 until it is replayed, which waits until it is on show
+	ticks  int
 }
 
 func (s *feedbackStep) Name() string { return "step" }
 
 func (s *feedbackStep) Show(o job.Outcome) {
 	s.result = o.Result.(jobs.FeedbackResult)
-	s.open(s.result.Focus, s.query)
+	s.player.Length = len(s.result.Queries) * feedbackStages
+	s.open(s.result.Focus, s.player.At/feedbackStages)
 }
 
 // open goes to a query of a system or, for a baseline, of the first that has a user model.
@@ -40,66 +37,55 @@ func (s *feedbackStep) open(run *feedback.Run, query int) {
 	if at := slices.IndexFunc(s.result.Runs, func(run feedback.Run) bool { return run.Model == feedback.IPC }); run.Model != feedback.IPC && at >= 0 {
 		run = &s.result.Runs[at]
 	}
-	s.run, s.query, s.due = run, widget.Clamp(query, 0, len(s.result.Queries)-1), true
-	s.cursors = [feedbackStages]widget.Cursor{}
+	s.run, s.query = run, -1
+	s.seek(query)
 }
 
-func (s *feedbackStep) replay() {
-	if s.due && s.run.Model == feedback.IPC {
-		s.set(s.result.Replay(context.Background(), s.run, s.query))
-	} else if s.due {
+func (s *feedbackStep) seek(query int) {
+	s.player.Seek(widget.Clamp(query, 0, len(s.result.Queries)-1)*feedbackStages + s.stage)
+}
+
+// follow brings the round and its stage to where the player is.
+func (s *feedbackStep) follow() {
+	query, stage := s.player.At/feedbackStages, s.player.At%feedbackStages
+	if stage != s.stage || query != s.query && s.query >= 0 {
+		s.turn(stage)
+	}
+	if query == s.query {
+		return
+	}
+	s.query, s.cursors = query, [feedbackStages]widget.Cursor{}
+	if s.run.Model == feedback.IPC {
+		s.set(s.result.Replay(context.Background(), s.run, query))
+	} else {
 		s.round, s.reason = nil, feedbackNoModel
 	}
-	s.due = false
 }
 
 func (s *feedbackStep) Render(width, height int) string {
-	s.replay()
+	s.follow()
 	title := fmt.Sprintf("%s, query %s", s.run.Name(), view.Plain(s.result.Queries[s.query].ID))
-	scores := s.run.Scores[s.result.Residual]
-	if width >= 100 {
-		title += fmt.Sprintf(": %s → %s", view.Fixed(scores.Initial[s.query], 3), view.Fixed(scores.Feedback[s.query], 3))
+	if scores := s.run.Scores[s.result.Residual]; width >= 100 {
+		title = s.player.Status(fmt.Sprintf("%s: %s → %s", title, view.Fixed(scores.Initial[s.query], 3), view.Fixed(scores.Feedback[s.query], 3)))
 	}
 	return s.render(title, width, height)
 }
 
 func (s *feedbackStep) Actions() []widget.Action {
-	s.replay()
-	toQuery := func(by int) func() {
-		return func() {
-			s.open(s.run, s.query+by)
-			s.turn(s.stage)
-		}
-	}
-	faster := func(by int) func() { return func() { s.speed = widget.Clamp(s.speed+by, -2, 3) } }
-	return append([]widget.Action{
-		widget.On(". ,", "step", func() { s.step(1) }, "."), widget.Also(func() { s.step(-1) }, ","),
-		widget.On("←→", "query", toQuery(-1), "left", "h"), widget.Also(toQuery(1), "right", "l"),
-		widget.On("space", "play", func() { s.playing = !s.playing }, " "),
-		widget.On("+ -", "speed", faster(1), "+").Minor(), widget.Also(faster(-1), "-"),
-		widget.On("r", "restart", func() { s.step(-s.position()) }).Minor(),
-	}, s.scrollActions()...)
+	s.follow()
+	return slices.Concat(s.scrollActions(), s.player.Actions(), []widget.Action{
+		widget.On("< >", "query", func() { s.seek(s.query - 1) }, "<"), widget.Also(func() { s.seek(s.query + 1) }, ">"),
+	})
 }
 
-func (s *feedbackStep) position() int { return s.query*feedbackStages + s.stage }
-
-// step moves along the stages of all the queries, and stops playing at their end.
-func (s *feedbackStep) step(by int) {
-	to := s.position() + by
-	if to < 0 || to >= len(s.result.Queries)*feedbackStages {
-		s.playing = false
-		return
-	}
-	if to/feedbackStages != s.query {
-		s.open(s.run, to/feedbackStages)
-	}
-	s.turn(to)
+func (s *feedbackStep) Playing() bool {
+	s.follow()
+	return s.player.Playing() || s.moved < 1
 }
-
-func (s *feedbackStep) Playing() bool { return s.playing || s.moved < 1 }
 
 func (s *feedbackStep) Tick() {
-	if s.moved += math.Ldexp(feedbackPace, s.speed); s.playing && s.moved >= feedbackStay {
-		s.step(1)
+	s.moved += feedbackPace
+	if s.ticks++; s.player.Playing() && s.ticks%feedbackSlowness == 0 {
+		s.player.Tick()
 	}
 }

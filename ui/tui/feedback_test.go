@@ -21,7 +21,7 @@ func TestFeedbackStepsThroughAQuery(t *testing.T) {
 	}
 	s.press(".").shows("query 3", "[graph]").press(",").shows("query 2", "[modified]").press("r").shows("query 1", "[graph]")
 
-	s.press("right", ".", ".")
+	s.press(">", ".", ".")
 	still := s.text()
 	if s.tick(20).text() == still {
 		t.Error("the interests do not move")

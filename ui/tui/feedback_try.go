@@ -104,8 +104,8 @@ func (s *feedbackTry) Actions() []widget.Action {
 	actions := []widget.Action{
 		widget.On("enter", "mark", s.mark),
 		widget.On("f", "feed back", func() { s.ask(text) }),
-		widget.On("i", "type a query", s.prompt),
-		widget.On(". ,", "step", func() { s.turn(s.stage + 1) }, "."), widget.Also(func() { s.turn(s.stage - 1) }, ","),
+		widget.On("i", "ask", s.prompt),
+		widget.On("←→", "step", func() { s.turn(s.stage + 1) }, "right", "l", "."), widget.Also(func() { s.turn(s.stage - 1) }, "left", "h", ","),
 		widget.On("d", "read", s.read),
 		widget.On("r", "restart with an empty model", func() { s.restart(s.result.Empty, text) }).Minor(),
 	}
@@ -116,7 +116,7 @@ func (s *feedbackTry) Actions() []widget.Action {
 }
 
 func (s *feedbackTry) Render(width, height int) string {
-	return s.render("taught "+view.Plural(s.rounds, "time"), width, height)
+	return s.render(widget.Muted.Paint("taught "+view.Plural(s.rounds, "time")), width, height)
 }
 
 // Shown makes the model that the user has taught the one to save.
