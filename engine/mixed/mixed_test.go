@@ -24,14 +24,14 @@ func prepare(t testing.TB, s study) (*Design, *mat.Dense) {
 }
 
 func TestNullStudiesAreRarelyRejected(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits ten thousand models")
+	}
 	const studies = 2000
 	s := rotated(24, 8)
 	design, system := prepare(t, s)
 	groupings := s.groupings()
 	for i, sds := range [][4]float64{{1, 1, 0.3, 0.6}, {1, 1, 0.3, 0.3}, {1, 1, 0, 0}, {0.5, 0.5, 0.5, 1}, {0, 0, 0, 0}} {
-		if testing.Short() && i > 0 {
-			break
-		}
 		rejected := make([]float64, studies)
 		reference.Must(t, parallel.For(t.Context(), studies, func(_, n int) error {
 			fit, err := design.Fit(t.Context(), draw(groupings, sds, parallel.Rand(1, i, n)))
@@ -50,6 +50,9 @@ func TestNullStudiesAreRarelyRejected(t *testing.T) {
 
 func TestSmallRaggedStudiesConverge(t *testing.T) {
 	for n := range 400 {
+		if testing.Short() && n == 50 {
+			break
+		}
 		random := parallel.Rand(2, n)
 		s := shuffled(4+random.IntN(12), 4+random.IntN(6), random)
 		var sds [4]float64
