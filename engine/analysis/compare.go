@@ -155,6 +155,9 @@ func (v *Verdict) testEquivalence(p *Pair) {
 	if v.Config.Log {
 		margin = math.Log(margin)
 	}
+	if p.SE == 0 { // no variation gives no bound
+		reach, margin = math.NaN(), math.NaN()
+	}
 	p.Lo90, p.Hi90 = p.Value-reach, p.Value+reach
 	t := (margin - math.Abs(p.Value)) / p.SE
 	if p.Equivalence = stats.TwoSidedT(t, p.DF) / 2; t < 0 {

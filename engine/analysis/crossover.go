@@ -29,7 +29,7 @@ func (v *Verdict) addOrder() error {
 	case len(orders) == 1:
 		return errors.New("everyone met the conditions in one order, so their effect cannot be told from that of the period; leave out --period, and report the confound")
 	case !balanced(orders, d.Within.Cells()):
-		return fmt.Errorf("the %d orders do not put each condition equally often in each period; %s", len(orders), remedy)
+		return fmt.Errorf("the %d orders do not put each condition equally often in each period (%s); correct any stray period, or else %s", len(orders), source.List(d.Period.Levels), remedy)
 	}
 	order := experiment.Factor{Name: "order"}
 	order.Codes = codes
@@ -64,13 +64,16 @@ func findOrders(d *experiment.Data) (orders [][]int, codes []int32, err error) {
 		}
 		met[at] = cell
 	}
-	numbers, own := map[string]int32{}, make([]int32, d.People())
+	numbers, own, key := map[string]int32{}, make([]int32, d.People()), make([]byte, periods)
 	for person := range own {
 		order := met[person*periods:][:periods]
-		number, seen := numbers[fmt.Sprint(order)]
+		for period, cell := range order {
+			key[period] = byte(cell) // there are at most MaxMeasurements
+		}
+		number, seen := numbers[string(key)]
 		if !seen {
 			number, orders = int32(len(orders)), append(orders, order)
-			numbers[fmt.Sprint(order)] = number
+			numbers[string(key)] = number
 		}
 		own[person] = number
 	}

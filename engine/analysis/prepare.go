@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -25,6 +26,9 @@ func (v *Verdict) prepare() error {
 	}
 	lacks := missing(whole)
 	v.Data = whole.Subset(func(row int) bool { return !whole.IsExcluded(row) && lacks(row) == "" })
+	if v.Data.Len() == 0 && whole.Len() > 0 && !whole.IsExcluded(0) {
+		return whole.Errorf(0, "no row is complete, and this one lacks %s; check that column, the joins and the missing codes", lacks(0))
+	}
 	if err := cmp.Or(v.checkLevels(), checkSize(v.Data)); err != nil {
 		return err
 	}
@@ -32,8 +36,12 @@ func (v *Verdict) prepare() error {
 		return err
 	}
 	if v.Family != MixedModel && len(whole.Within) > 0 {
+		var levels []string
+		for _, f := range v.Data.Within {
+			levels = append(levels, fmt.Sprintf("%s (%s)", f.Name, source.List(f.Levels)))
+		}
 		if v.Data = completeCases(v.Data); v.Data.Len() == 0 {
-			return fmt.Errorf("no participant has an outcome at every level of %s; if each had only one, name it with --between, and otherwise try --test mixed", source.List(factorNames(whole.Within)))
+			return fmt.Errorf("no participant has an outcome at every level of %s; correct any stray label, or if each had only one level, name it with --between, or else try --test mixed", strings.Join(levels, " and "))
 		}
 		if err := v.checkLevels(); err != nil {
 			return err

@@ -73,7 +73,7 @@ func (a *assembler) excludeWhere(text string) (rule string, err error) {
 	if err != nil {
 		return "", err
 	}
-	meets, err := where(s, column, condition)
+	meets, err := a.where(s, column, condition)
 	if err != nil {
 		return "", err
 	}
@@ -93,18 +93,23 @@ func (a *assembler) excludeWhere(text string) (rule string, err error) {
 	return rule, nil
 }
 
-// where is Table.Where, but 0 and False are one value, since a survey tool exports either.
-func where(s *sheet, column table.Column, condition table.Condition) ([]bool, error) {
+// where is Table.Where, but a missing code has no order, and 0 and False are one value,
+// since a survey tool exports either.
+func (a *assembler) where(s *sheet, column table.Column, condition table.Condition) ([]bool, error) {
+	meets := make([]bool, s.Len())
+	if _, number := table.ParseNumber(condition.Value); number && strings.ContainsAny(condition.Operator, "<>") {
+		values, err := column.Numbers(a.Missing...)
+		for row, value := range values {
+			meets[row] = condition.HoldsForNumber(value)
+		}
+		return meets, err
+	}
 	wanted, isTruth := truth(condition.Value)
 	levels := column.Keys().Levels
 	if !isTruth || slices.ContainsFunc(levels, func(level string) bool { _, ok := truth(level); return !ok && !table.IsMissing(level) }) {
-		if _, number := table.ParseNumber(condition.Value); number && strings.ContainsAny(condition.Operator, "<>") && !column.MostlyNumeric() {
-			return nil, source.Errorf(s.Name, 0, "the column %q holds words, which cannot be compared with %s; use = or != with one of them", column.Name, condition.Value)
-		}
 		return s.Where(condition)
 	}
 	condition.Value = wanted
-	meets := make([]bool, s.Len())
 	for row := range meets {
 		value, ok := truth(column.Text(row))
 		meets[row] = (ok || condition.Operator == "!=") && condition.HoldsForText(value)

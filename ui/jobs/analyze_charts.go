@@ -13,9 +13,6 @@ import (
 // analyzeMaxDots is the most raw points that a chart draws.
 const analyzeMaxDots = 2000
 
-// analyzeStride returns the step that thins n points to analyzeMaxDots.
-func analyzeStride(n int) int { return (n + analyzeMaxDots - 1) / analyzeMaxDots }
-
 // analyzeScatter returns a number from 0 to 1 for each i, evenly spread and in step with no design.
 func analyzeScatter(i int) float64 {
 	_, fraction := math.Modf(float64(i) * math.Phi)
@@ -24,7 +21,7 @@ func analyzeScatter(i int) float64 {
 
 // analyzeSample returns all n positions, or analyzeMaxDots of them, one from each stretch.
 func analyzeSample(n int) (positions []int, caption string) {
-	stride := analyzeStride(n)
+	stride := (n + analyzeMaxDots - 1) / analyzeMaxDots
 	for i := 0; i < n; i += stride {
 		positions = append(positions, min(n-1, i+int(analyzeScatter(i/stride)*float64(stride))))
 	}

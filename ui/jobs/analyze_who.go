@@ -198,8 +198,11 @@ func (r AnalyzeResult) peopleChart() view.Chart {
 		chart.X = view.Axis{Title: traits[0].Name}
 	}
 	ranks := make([]float64, len(levels))
-	sorted := slices.SortedStableFunc(slices.Values(r.Differences), func(a, b analysis.Difference) int { return cmp.Compare(a.Value, b.Value) })
-	for i, d := range sorted {
+	positions, thinned := analyzeSample(len(r.Differences))
+	chart.Caption += thinned
+	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(r.Differences[a].Value, r.Differences[b].Value) })
+	for _, at := range positions {
+		d := r.Differences[at]
 		ranks[d.Level]++
 		x, series := ranks[d.Level], &chart.Series[1+cmp.Compare(r.Benefit(d.Value), 0)]
 		if len(levels) > 2 {
@@ -209,12 +212,10 @@ func (r AnalyzeResult) peopleChart() view.Chart {
 		if len(traits) > 0 {
 			x = traits[0].Values[d.Row]
 		}
-		if series.Style = view.Points; len(sorted) > 200 {
+		if series.Style = view.Points; len(positions) > 200 {
 			series.Style = view.Dots
 		}
-		if i%analyzeStride(len(sorted)) == 0 {
-			series.Add(x, r.Natural(d.Value))
-		}
+		series.Add(x, r.Natural(d.Value))
 	}
 	chart.Series = slices.DeleteFunc(chart.Series, func(s view.Series) bool { return len(s.X) == 0 })
 	return chart
