@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/umeval/umeval/engine/anova"
 	"github.com/umeval/umeval/engine/mixed"
@@ -81,7 +83,7 @@ func Test(ctx context.Context, d *experiment.Data, c Config) (*Verdict, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	if c.Better == "" && c.Log {
+	if c.Better == "" && (c.Log || isCost(d.Outcome.Name)) {
 		c.Better = Lower
 	} else if c.Better == "" {
 		c.Better = Higher
@@ -99,6 +101,12 @@ func Test(ctx context.Context, d *experiment.Data, c Config) (*Verdict, error) {
 		}
 	}
 	return v, v.choose(ctx)
+}
+
+// isCost reports whether an outcome's name says that less of it is better.
+func isCost(name string) bool {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	return indexOfAny(words, "time", "seconds", "minutes", "ms", "rt", "duration", "latency", "error", "errors", "effort", "workload", "tlx") >= 0
 }
 
 // Analyze runs the test, and adds all that a report needs.

@@ -162,6 +162,7 @@ func TestTimesAreComparedAsRatios(t *testing.T) {
 	if r.Helps(r.Main().Pairs[0].Estimate) != 1 {
 		t.Error("halving the time does not count as help")
 	}
+	reference.Contains(t, string(analyze(t, "time_a,time_b 9,4 5,2 8,6", experiment.Columns{Outcome: "time_{w}"}, nil).Config.Better), "lower")
 	_, err := analyzeTable(t, rows(t, "g,y a,1 a,0 b,3 b,6"), groups, func(c *analysis.Config) { c.Log = true })
 	reference.Fails(t, err, "test.csv:3", "no logarithm")
 }

@@ -96,11 +96,12 @@ func (v *Verdict) checkError() error {
 		}
 	}
 	cause := v.Data.Outcome.Name + " has no variance left within conditions, as when every participant has the same value or the same difference"
-	if v.Effect().DF == 0 {
+	switch {
+	case v.Effect().DF == 0:
 		return errAliased
-	} else if math.IsNaN(v.Headline.P) {
+	case math.IsNaN(v.Headline.P):
 		return fmt.Errorf("%s cannot be tested: %s; check the column, or try --test ranks", v.Factor().Name, cause)
-	} else if len(undefined) > 0 {
+	case len(undefined) > 0:
 		v.warn("F is undefined for %s: the term has no degrees of freedom, or %s.", strings.Join(undefined, ", "), cause)
 	}
 	return nil

@@ -77,7 +77,7 @@ type Config struct {
 	Method       Method
 	Treatment    string    // the factor whose effect is in question
 	Control      string    // its level with which the others are compared
-	Better       Direction // by default higher, and lower with Log
+	Better       Direction // by default higher; lower with Log, or for an outcome named as a time or errors
 	Log          bool      // analyse the outcome's logarithm, and report ratios
 	Type         anova.SumOfSquares
 	Additive     bool // leave out the interactions among between factors

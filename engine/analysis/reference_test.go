@@ -213,7 +213,7 @@ func (a answers) slopes(name, term string, r *analysis.Result) {
 	a.test(name+"/equal_slopes/"+termKey(term), r.Subgroups[0].Interaction)
 }
 
-func (a answers) repeated(path, id, outcome string, within []string, between ...string) *analysis.Result {
+func (a answers) repeated(path, id, outcome string, within []string, between ...string) {
 	columns := experiment.Columns{Participant: id, Outcome: outcome, Within: within, Between: between}
 	r := a.analyze(path, columns, nil)
 	a.effects(path+"/type3", r)
@@ -236,7 +236,6 @@ func (a answers) repeated(path, id, outcome string, within []string, between ...
 	if !slices.Equal(dropped, want) {
 		a.Errorf("%s dropped %v, want %v", path, dropped, want)
 	}
-	return r
 }
 
 func (a answers) paired(path string, x, y []float64) {

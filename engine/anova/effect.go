@@ -44,12 +44,7 @@ func (e Effect) Corrected(epsilon float64) stats.Test {
 // noncentrality. The scale of partial ω² is N, and that of partial η² is df + df_error + 1.
 func (e Effect) Limits(level, scale float64) (lo, hi float64) {
 	limit := func(tail float64) float64 {
-		if !(e.P < tail) {
-			return 0 * e.P // undefined if p is
-		}
-		lambda := stats.SolveRising(func(lambda float64) float64 {
-			return stats.NoncentralFTail(e.Statistic, e.DF, e.DFError, lambda) - tail
-		}, e.Statistic*e.DF+1)
+		lambda := stats.Noncentrality(e.Statistic, e.DF, e.DFError, tail)
 		return lambda / (lambda + scale)
 	}
 	return limit((1 - level) / 2), limit((1 + level) / 2)
@@ -114,7 +109,7 @@ func sphericity(products square, trace, v, measurements float64) Sphericity {
 		logW += math.Log(row[i] * row[i] * q / trace)
 	}
 	df, rho := q*(q+1)/2-1, 1-(2*q*q+q+2)/(6*q*v)
-	weight := (q + 2) * (q - 1) * (q - 2) * (2*q*q*q + 6*q*q + 3*measurements + 2) / (288 * math.Pow(v*q*rho, 2))
+	weight := (q + 2) * (q - 1) * (q - 2) * (2*q*q*q + 6*q*q + 3*measurements + 2) / (288 * v * v * q * q * rho * rho)
 	first, second := stats.ChiSquaredTail(-v*rho*logW, df), stats.ChiSquaredTail(-v*rho*logW, df+4)
 	s.Mauchly, s.MauchlyP = math.Exp(logW), min(1, first+weight*(second-first))
 	return s
@@ -123,7 +118,8 @@ func sphericity(products square, trace, v, measurements float64) Sphericity {
 func (s stratum) sumOfSquares(rows [][]float64) (ss float64) {
 	for _, row := range rows {
 		for _, mix := range s.contrasts {
-			ss += math.Pow(floats.Dot(row, mix), 2)
+			x := floats.Dot(row, mix)
+			ss += x * x
 		}
 	}
 	return ss

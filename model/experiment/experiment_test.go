@@ -82,7 +82,7 @@ func TestAssemble(t *testing.T) {
 			list{"id,g,y / 1,a,1 / 2,b,2", "id,age / 1,3 / 1,30 / 2,17"}, "1 a 1 30 / 2 b 2 NaN !",
 		},
 		"missing codes":             {experiment.Columns{Outcome: "y", Between: list{"g"}, Missing: list{"99", "n/a"}}, list{"id;g;y / 1;a;99,0 / 2;N/A;1,5"}, "1 a NaN / 2 ? 1.5"},
-		"a missing code is not old": {experiment.Columns{Outcome: "y", Between: list{"g"}, Missing: list{"99"}, Exclude: list{"age>65: retired"}}, list{"id,g,age,y / 1,a,99,1 / 2,b,70,2"}, "1 a 1 / 2 b NaN !"},
+		"a missing code is not old": {experiment.Columns{Outcome: "y", Between: list{"g"}, Missing: list{"99"}, Exclude: list{"age>65: retired"}}, list{"id,g,age,y / 1,a,99,1 / 2,a,70,2"}, "1 a 1 / 2 a NaN !"},
 		"a reversed item":           {experiment.Columns{Between: list{"g"}, Scales: list{"trust=Q*,-Q2"}, Range: []float64{1, 7}}, list{"id,g,Q1,Q2 / 1,a,6,1 / 2,b,3,"}, "1 a 6.5 / 2 b NaN"},
 		"SUS":                       {experiment.Columns{Between: list{"g"}, Scales: list{"SUS=S*"}}, list{sus}, "1 a 100 / 2 b 75"},
 		"success in words":          {experiment.Columns{Outcome: "y", Between: list{"g"}}, list{"id,g,y / 1,a,Yes / 2,b,no"}, "1 a 1 / 2 b 0"},

@@ -114,16 +114,16 @@ func (r AnalyzeResult) verdict() string {
 	pair := main.Pairs[0]
 	a, b, interval := main.Levels[pair.A], main.Levels[pair.B], r.interval(pair.Lo, pair.Hi)
 	way := map[bool]string{true: "higher", false: "lower"}
-	switch clear := r.Headline.P < analysis.Alpha; {
+	switch found := r.Headline.P < analysis.Alpha; {
 	case r.Family == analysis.Rank:
 		test = fmt.Sprintf("medians %s and %s; %s, rank-biserial r = %s", view.Fixed(r.Cells[pair.A].Median, r.Digits()), view.Fixed(r.Cells[pair.B].Median, r.Digits()), test, analyzeShare(pair.Biserial))
-		if clear {
+		if found {
 			return fmt.Sprintf("With %s, %s tended to be %s than with %s: %s.", a, outcome, way[pair.Biserial > 0], b, test)
 		}
 		return fmt.Sprintf("No clear difference in %s between %s and %s: %s.", outcome, a, b, test)
 	case math.IsNaN(pair.Value):
 		return r.verdictOnMany(test)
-	case !clear:
+	case !found:
 		return fmt.Sprintf("No clear difference in %s between %s and %s: %s %s, 95%% CI %s, %s.", outcome, a, b, r.measure(), r.number(pair.Value), interval, test)
 	case r.Config.Log:
 		return fmt.Sprintf("With %s, %s was %s %s than with %s: ratio %s, 95%% CI %s, %s.", a, outcome, view.Percent(math.Abs(math.Expm1(pair.Value))), way[pair.Value > 0], b, r.number(pair.Value), interval, test)
@@ -140,15 +140,15 @@ func (r AnalyzeResult) verdictOnMany(test string) string {
 		return fmt.Sprintf("No clear effect of %s on %s: %s.", main.Name, r.Data.Outcome.Name, test)
 	}
 	verdict := fmt.Sprintf("The levels of %s differ in %s: %s.", main.Name, r.Data.Outcome.Name, test)
-	clear := slices.DeleteFunc(slices.Clone(main.Pairs), func(p analysis.Pair) bool { return !(p.Adjusted < analysis.Alpha) })
-	if len(clear) == 0 {
+	found := slices.DeleteFunc(slices.Clone(main.Pairs), func(p analysis.Pair) bool { return !(p.Adjusted < analysis.Alpha) })
+	if len(found) == 0 {
 		return verdict
 	}
-	widest := slices.MaxFunc(clear, func(a, b analysis.Pair) int { return cmp.Compare(math.Abs(a.Value), math.Abs(b.Value)) })
+	widest := slices.MaxFunc(found, func(a, b analysis.Pair) int { return cmp.Compare(math.Abs(a.Value), math.Abs(b.Value)) })
 	if widest.Value < 0 {
 		widest.A, widest.B, widest.Value = widest.B, widest.A, -widest.Value
 	}
-	return fmt.Sprintf("%s Clear differences: %d of %s, the widest %s over %s (%s %s, corrected %s).", verdict, len(clear), view.Plural(len(main.Pairs), "pair"),
+	return fmt.Sprintf("%s Clear differences: %d of %s, the widest %s over %s (%s %s, corrected %s).", verdict, len(found), view.Plural(len(main.Pairs), "pair"),
 		main.Levels[widest.A], main.Levels[widest.B], r.measure(), r.number(widest.Value), view.P(widest.Adjusted))
 }
 
@@ -210,15 +210,15 @@ func (r AnalyzeResult) otherEffects() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Period (%s): %s %s, %s. Carry-over: %s.", c[1].Contrast, r.measure(), r.number(c[1].Value), t(c[1]), t(c[2])))
 	}
 	for _, e := range r.Effects {
-		clear := e.Tested.P < analysis.Alpha
-		if e.Term == anova.Main(r.Treatment) || math.IsNaN(e.P) || r.Order >= 0 && e.Term.Has(r.Order) && (r.Crossover != nil || !clear) || len(r.Effects) > 8 && !clear {
+		found := e.Tested.P < analysis.Alpha
+		if e.Term == anova.Main(r.Treatment) || math.IsNaN(e.P) || r.Order >= 0 && e.Term.Has(r.Order) && (r.Crossover != nil || !found) || len(r.Effects) > 8 && !found {
 			continue
 		}
 		kind := "effect of"
 		if len(anova.Formula{Factors: r.Data.Factors()}.Of(e.Term))+min(e.Term.Covariate, 1) > 1 {
 			kind = "interaction"
 		}
-		sentences = append(sentences, fmt.Sprintf("%s clear %s %s: %s, %s.", map[bool]string{true: "A", false: "No"}[clear], kind, e.Name, analyzeTest("F", e.Tested), r.effectSize(e)))
+		sentences = append(sentences, fmt.Sprintf("%s clear %s %s: %s, %s.", map[bool]string{true: "A", false: "No"}[found], kind, e.Name, analyzeTest("F", e.Tested), r.effectSize(e)))
 	}
 	return sentences
 }
@@ -255,8 +255,8 @@ func (r AnalyzeResult) flow() string {
 	if len(r.Flow.LeftOut) == 0 {
 		return fmt.Sprintf("All %s were analysed.", assigned)
 	}
-	return fmt.Sprintf("Of %s, %d dropped out or had incomplete data, exclusions took %d, and %d remained for the analysis.", assigned,
-		counts[analysis.DroppedOut]+counts[analysis.Incomplete], counts[analysis.Excluded], r.Flow.Assigned-len(r.Flow.LeftOut))
+	return fmt.Sprintf("Of %s, %d were analysed (%d dropped out or had incomplete data; %d excluded).", assigned,
+		r.Flow.Assigned-len(r.Flow.LeftOut), counts[analysis.DroppedOut]+counts[analysis.Incomplete], counts[analysis.Excluded])
 }
 
 func (r AnalyzeResult) addNotes(p *view.Page) {
