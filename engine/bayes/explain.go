@@ -11,6 +11,9 @@ import (
 	"github.com/umeval/umeval/model/network"
 )
 
+// MostWeighed is how many findings, the nearest first, an Explanation weighs. Each takes a query.
+const MostWeighed = 200
+
 // Explanation is the answer to a query, with the reasons for one variable's posterior.
 type Explanation struct {
 	Posterior
@@ -22,7 +25,7 @@ type Explanation struct {
 // Contribution is what one finding adds to all the others.
 type Contribution struct {
 	Variable int
-	Without  float64 // the explained probability, were this finding left out
+	Without  float64 // the explained probability, were this finding left out; NaN if it was not weighed
 	Trail    []int   // the shortest open path from the finding to the target; nil if the others block them all
 }
 
@@ -51,20 +54,25 @@ func Explain(ctx context.Context, n *network.Network, evidence network.Case, tar
 	}
 	final, trails := e.Marginals[e.Target][e.State], openTrails(n, evidence, e.Target)
 	for v, state := range evidence {
-		if state == network.Missing {
+		if state != network.Missing {
+			e.Contributions = append(e.Contributions, Contribution{v, final, trails[v]})
+		}
+	}
+	slices.SortStableFunc(e.Contributions, func(a, b Contribution) int { return len(a.Trail) - len(b.Trail) })
+	weighed := 0
+	for i, c := range e.Contributions {
+		if c.Trail == nil {
 			continue
 		}
-		c := Contribution{v, final, trails[v]}
-		if c.Trail != nil {
+		e.Contributions[i].Without = math.NaN()
+		if weighed++; weighed <= MostWeighed && ctx.Err() == nil {
 			others := slices.Clone(evidence)
-			others[v], c.Without = network.Missing, math.NaN()
-			if without, err := s.Query(ctx, others); err == nil {
-				c.Without = without.Marginals[e.Target][e.State]
-			} else if ctx.Err() != nil {
-				return Explanation{}, err
+			others[c.Variable] = network.Missing
+			clear(s.trees) // no two of these queries share the large one
+			if without, err := s.Query(ctx, others); err == nil { // otherwise the network is too dense without it
+				e.Contributions[i].Without = without.Marginals[e.Target][e.State]
 			}
 		}
-		e.Contributions = append(e.Contributions, c)
 	}
 	slices.SortStableFunc(e.Contributions, func(a, b Contribution) int {
 		return cmp.Compare(math.Abs(final-b.Without), math.Abs(final-a.Without))

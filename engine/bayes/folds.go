@@ -15,7 +15,7 @@ type Folds struct {
 	Count int
 }
 
-// EachUser, as a number of folds, leaves one user out at a time.
+// EachUser is the number of folds that leaves one user out at a time.
 const EachUser = math.MaxInt32
 
 // NewFolds returns the given number of folds, or one for each user if there are fewer.

@@ -75,10 +75,13 @@ func ParseArcs(texts []string) ([]NamedArc, error) {
 	for i, text := range texts {
 		ends := strings.Split(strings.NewReplacer("→", "->", "−", "-", "–", "-").Replace(strings.TrimSpace(text)), "->")
 		a := NamedArc{From: strings.TrimSpace(ends[0]), To: ends[len(ends)-1]}
-		for suffix, sign := range map[string]Sign{"+": Plus, "-": Minus, " 0": Unsigned} {
-			if to, signed := strings.CutSuffix(ends[len(ends)-1], suffix); signed && (sign != Unsigned || strings.HasSuffix(to, "+") || strings.HasSuffix(to, "-")) {
-				a.To, a.Sign = to, sign
-			}
+		switch {
+		case strings.HasSuffix(a.To, "+"):
+			a.To, a.Sign = a.To[:len(a.To)-1], Plus
+		case strings.HasSuffix(a.To, "-"):
+			a.To, a.Sign = a.To[:len(a.To)-1], Minus
+		case strings.HasSuffix(a.To, "+ 0"), strings.HasSuffix(a.To, "- 0"):
+			a.To = strings.TrimSuffix(a.To, " 0")
 		}
 		if a.To = strings.TrimSpace(a.To); len(ends) != 2 || a.From == "" || a.To == "" {
 			return nil, fmt.Errorf(`%q is not one arc; write it as in "Speed -> Load", or with a sign as in "Speed -> Load +"`, source.Short(text))

@@ -43,9 +43,9 @@ func (n *Network) cutVariable(text string) (v int, value string, err error) {
 	if !found {
 		return 0, "", fmt.Errorf("%q names no state; write it as VARIABLE=STATE", source.Short(text))
 	}
-	for v, x := range n.Variables {
-		if rest, ok := strings.CutPrefix(text, x.Name+"="); ok && strings.Contains(x.Name, "=") {
-			return v, strings.TrimSpace(rest), nil
+	for v := range n.Variables {
+		if rest, ok := strings.CutPrefix(text, n.Variables[v].Name); ok && strings.HasPrefix(rest, "=") {
+			return v, strings.TrimSpace(rest[1:]), nil
 		}
 	}
 	v, err = n.Find(strings.TrimSpace(name))

@@ -120,7 +120,7 @@ type User struct {
 }
 
 // Users groups the cases by a column, in order of first appearance. Each user's
-// cases stay in the file's order, unless there is a column of numbers to order
+// cases stay in the file's order, unless there is a column of numbers or times to order
 // them by. Without a column of users, all the cases are one user's.
 func (d *Data) Users(user, order table.Column) ([]User, error) {
 	keys := table.Factor{Levels: []string{""}, Codes: make([]int32, len(d.Cases))}
@@ -136,7 +136,7 @@ func (d *Data) Users(user, order table.Column) ([]User, error) {
 		rows[row] = row
 	}
 	if order.Exists() {
-		times, err := order.Numbers()
+		times, err := order.Times()
 		if err = cmp.Or(err, order.Complete()); err != nil {
 			return nil, err
 		}

@@ -25,6 +25,8 @@ func Read(r io.Reader, name string) (*Network, error) {
 	text, d := all.String(), &draft{file: name}
 	var err error
 	switch {
+	case strings.TrimSpace(text) == "":
+		err = source.Errorf(name, 0, "the file is empty; give one that holds a network")
 	case strings.HasPrefix(strings.TrimSpace(text), "<"):
 		err = d.readXML(text)
 	case newScanner(text, name, bifSyntax).at("network", "variable", "probability"):

@@ -140,7 +140,7 @@ func (d *draft) xdslNode(e *element) (err error) {
 // mendPyAgrum allows for pyAgrum, whose XDSL files list parents in the opposite
 // order to GeNIe's. Each program names itself in a comment whenever it saves.
 func (d *draft) mendPyAgrum(comments string) error {
-	_, version, found := strings.Cut(comments, "created by pyAgrum")
+	_, version, found := strings.Cut(strings.Join(strings.Fields(comments), " "), "created by pyAgrum")
 	if !found {
 		return nil
 	}

@@ -46,7 +46,7 @@ func (s *bnSource) userField() job.Field {
 }
 
 func (s *bnSource) orderField() job.Field {
-	return job.Column(&s.Order, "order", "data", "numeric column that orders a user's rows (default: the file's order)")
+	return job.Column(&s.Order, "order", "data", "column of numbers or times that orders a user's rows (default: the file's order)")
 }
 
 func (s *bnSource) arcsField() job.Field {
@@ -210,7 +210,9 @@ func (i bnInput) page(title string, folds int) view.Page {
 	if absent := i.network.NamesOf(i.data.Absent); len(absent) > 0 {
 		p.Warn("No column of the data has the name of %s, so umeval treats each as hidden. If that is right, --hidden says so.", source.List(absent))
 	}
-	if folds > 0 && i.userColumn == "" {
+	if i.userColumn != "" {
+		p.Note("The column %q names the user.", i.userColumn)
+	} else if folds > 0 {
 		p.Warn("No column names the user, so the folds hold out rows. If a user has several rows the test flatters the model; name the column with --user.")
 	}
 	return p

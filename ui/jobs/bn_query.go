@@ -167,7 +167,9 @@ func (r bnQueryResult) explain(p *view.Page) {
 			p.Say("%s", r.reason(c, now-c.Without))
 		}
 	}
-	p.Tables = append(p.Tables, t)
+	if p.Tables = append(p.Tables, t); len(r.Contributions) > bayes.MostWeighed {
+		p.Note("Only the %d findings nearest to %s are weighed; all count in the posterior.", bayes.MostWeighed, x.Name)
+	}
 }
 
 func (r bnQueryResult) reason(c bayes.Contribution, change float64) string {

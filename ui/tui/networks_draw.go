@@ -138,9 +138,10 @@ func (s *networkScreen) names(longest int) nodeStyle {
 			v := item.variable
 			for row := 0; row < item.height && item.height > 1; row++ {
 				bracket := "│"
-				if row == 0 {
+				switch row {
+				case 0:
 					bracket = "╮"
-				} else if row == item.height-1 {
+				case item.height - 1:
 					bracket = "╯"
 				}
 				c.Text(x, item.y+row, bracket, widget.Muted)
