@@ -68,7 +68,7 @@ func Explain(ctx context.Context, n *network.Network, evidence network.Case, tar
 		if weighed++; weighed <= MostWeighed && ctx.Err() == nil {
 			others := slices.Clone(evidence)
 			others[c.Variable] = network.Missing
-			clear(s.trees) // no two of these queries share the large one
+			clear(s.trees)                                        // no two of these queries share the large one
 			if without, err := s.Query(ctx, others); err == nil { // otherwise the network is too dense without it
 				e.Contributions[i].Without = without.Marginals[e.Target][e.State]
 			}

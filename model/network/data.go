@@ -137,7 +137,7 @@ func (d *Data) Users(user, order table.Column) ([]User, error) {
 	}
 	if order.Exists() {
 		times, err := order.Times()
-		if err = cmp.Or(err, order.Complete()); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(times[a], times[b]), a-b) })

@@ -77,7 +77,7 @@ func TestEveryFormatGivesOneNetwork(t *testing.T) {
 func TestOtherProgramsExportsEqualAlarm(t *testing.T) {
 	alarm := reference.Network(t, "networks/alarm.bif")
 	for _, name := range []string{"alarm-bnlearn.net", "alarm-pyagrum.bif", "alarm-pyagrum.bifxml", "alarm-pyagrum.net", "alarm-pyagrum.xdsl"} {
-		n := reference.Network(t, "formats/" + name)
+		n := reference.Network(t, "formats/"+name)
 		if len(n.Variables) != 37 || len(n.Arcs()) != 46 {
 			t.Fatalf("%s has %d variables and %d arcs", name, len(n.Variables), len(n.Arcs()))
 		}

@@ -234,6 +234,13 @@ func (r bnSessionResult) Page() view.Page {
 	return p
 }
 
+// Publishable is the Page without the user's name.
+func (r bnSessionResult) Publishable() view.Page {
+	r.Network = r.Network.Clone()
+	r.Network.History.User = ""
+	return r.Page()
+}
+
 func (r bnSessionResult) movesTable() view.Table {
 	t := view.Table{Name: "moves", Title: "The state that gained most in each row that moved", Columns: []view.Column{
 		view.Label("variable"), view.Label("given"), view.Label("state"), view.Decimal("before", 3), view.Decimal("after", 3), view.Decimal("change", 3).WithBar(),

@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -160,6 +161,15 @@ func (r bnTrackResult) Page() view.Page {
 	}
 	p.Note("All of a user's rows are one series, over which the conditions stay fixed. Columns that give the conditions are not looked at.")
 	return p
+}
+
+// Publishable is the Page with the users numbered, not named.
+func (r bnTrackResult) Publishable() view.Page {
+	r.input.users = slices.Clone(r.input.users)
+	for u := range r.input.users {
+		r.input.users[u].Name = "user " + strconv.Itoa(u+1)
+	}
+	return r.Page()
 }
 
 func (r bnTrackResult) chart() view.Chart {

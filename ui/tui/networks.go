@@ -24,5 +24,12 @@ func networksPane(f *frame) *pane {
 func networksTab(f *frame, jobName, opensOn, about string) *tab {
 	t := f.newTab(jobName)
 	t.about, t.showing, t.own = about, opensOn, []screen{&networkScreen{tab: t}}
+	t.edited = func(name string) {
+		if name == "network" && jobName == "bn query" { // these name the last network's variables
+			for _, stale := range []string{"evidence", "target", "arcs"} {
+				t.task.Reset(stale)
+			}
+		}
+	}
 	return t
 }

@@ -150,7 +150,7 @@ func (s *networkScreen) names(longest int) nodeStyle {
 			name, role := label(v)
 			c.Text(x+1, item.output, mark, markRole)
 			c.Text(x+2, item.output, name, role)
-			c.Text(x+3+ansi.StringWidth(name), item.output, s.sparkline(v), s.barRole(v))
+			c.Text(x+2+ansi.StringWidth(name), item.output, " "+s.sparkline(v), s.barRole(v))
 			return x + text(v) + 2
 		},
 	}

@@ -34,7 +34,7 @@ func TestAViolatedSignIsMarked(t *testing.T) {
 func TestALargeNetworkIsAList(t *testing.T) {
 	s := start(t).on("bn query").set("network", reference.Path(t, "bn/networks/asia.bif")).shows("►", "either")
 	s.press("/", "lung", "enter", "enter", "/", "either", "enter", "enter", "enter").shows("the evidence is impossible").press("enter").hides("impossible")
-	s.press("X").set("network", reference.Path(t, "bn/networks/andes.bif")).hides("►").press("G", "enter").shows("100%").fitsEverySize()
+	s.set("network", reference.Path(t, "bn/networks/andes.bif")).hides("►").press("G", "enter").shows("100%").fitsEverySize()
 }
 
 func TestEachNetworkJobOpensOnItsExample(t *testing.T) {
