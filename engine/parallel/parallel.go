@@ -61,12 +61,16 @@ func All(ctx context.Context, tasks ...func() error) error {
 }
 
 func guarded(do func(worker, piece int) error, worker, piece int) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("internal error: %v; please report it with the command line", fault)
-		}
-	}()
+	defer Recover(&err)
 	return do(worker, piece)
+}
+
+// Recover, deferred, turns a panic into an error, so that a fault in umeval does
+// not take the user's settings and terminal with it.
+func Recover(err *error) {
+	if fault := recover(); fault != nil {
+		*err = fmt.Errorf("internal error: %v; please report it with the command line", fault)
+	}
 }
 
 // Source returns the random stream that a seed and a path, such as a purpose and

@@ -47,6 +47,8 @@ func (m *meter) show(result job.Result) {
 }
 
 func (m *meter) clear() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
 	if m.shown > 0 {
 		_, _ = fmt.Fprint(m.terminal, "\r"+ansi.EraseEntireLine)
 	}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/umeval/umeval/engine/parallel"
 	"github.com/umeval/umeval/ui/view"
 )
 
@@ -38,20 +40,40 @@ func (w *Workspace) Prepare(t *Task) *Run {
 	return &Run{Command: t.Command(), task: t.Clone(), files: files}
 }
 
+// patience is how long a cancelled job gets to wind up. One that is in the middle
+// of a long step, or waiting for standard input, is then left to end by itself.
+const patience = 50 * time.Millisecond
+
 // Do runs the job, which passes partial results to publish from any goroutine.
-func (r *Run) Do(ctx context.Context, publish func(Result)) (outcome Outcome, err error) {
-	defer recoverAsError(&err)
+func (r *Run) Do(ctx context.Context, publish func(Result)) (Outcome, error) {
 	r.files.ctx = ctx
-	result, err := r.task.Setup().Job.Run(ctx, r.files, publish)
-	if err != nil {
-		return Outcome{}, cmp.Or(ctx.Err(), err)
+	var outcome Outcome
+	ended := make(chan error, 1)
+	go func() { ended <- r.do(ctx, publish, &outcome) }()
+	select {
+	case err := <-ended:
+		return outcome, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
 	}
-	return r.Outcome(result)
+	select {
+	case <-ended:
+	case <-time.After(patience):
+	}
+	return Outcome{}, ctx.Err()
+}
+
+func (r *Run) do(ctx context.Context, publish func(Result), outcome *Outcome) (err error) {
+	defer parallel.Recover(&err)
+	result, err := r.task.Setup().Job.Run(ctx, r.files, publish)
+	if err == nil {
+		*outcome, err = r.Outcome(result)
+	}
+	return err
 }
 
 // Outcome describes one of the run's results, partial or final.
 func (r *Run) Outcome(result Result) (outcome Outcome, err error) {
-	defer recoverAsError(&err)
+	defer parallel.Recover(&err)
 	outcome = Outcome{Result: result, Page: result.Page(), Command: r.Command}
 	var notes []string
 	outcome.Inputs, notes = r.files.record()
@@ -89,11 +111,4 @@ func (o Outcome) Labelled() view.Page {
 		o.Page.Warnings = slices.Concat(o.Page.Warnings, []string{"No data was given, so this is the built-in example: " + o.Example + "."})
 	}
 	return o.Page
-}
-
-// recoverAsError keeps a fault in umeval from taking the user's settings and terminal with it.
-func recoverAsError(err *error) {
-	if fault := recover(); fault != nil {
-		*err = fmt.Errorf("internal error: %v; please report it with the command line", fault)
-	}
 }

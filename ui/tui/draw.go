@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -55,17 +56,19 @@ func (f *frame) paneBar() string {
 		names[i] = fmt.Sprintf("%d %s", i+1, p.name)
 	}
 	line := widget.Selected.Paint(brand) + f.tabs(names, f.at, 0, len(brand), f.width-len(brand), func(i int) { f.at = i })
-	var study string
+	return widget.Fit(line, f.width)
+}
+
+// studyName names the study file, with a star if there are unsaved changes.
+func (f *frame) studyName() string {
+	var name string
 	if f.workspace.Path != "" {
-		study = view.Plain(filepath.Base(f.workspace.Path))
+		name = view.Plain(filepath.Base(f.workspace.Path))
 	}
 	if f.unsaved {
-		study += " *"
+		name += " *"
 	}
-	if ansi.StringWidth(line+study) < f.width {
-		return widget.Spread(line, widget.Muted.Paint(study), f.width)
-	}
-	return widget.Fit(line, f.width)
+	return widget.Strong.Paint(name)
 }
 
 func (f *frame) jobBar() string {
@@ -78,13 +81,15 @@ func (f *frame) jobBar() string {
 		}
 		line += f.tabs(names, p.at, 1, 1, f.width-1, func(i int) { p.at = i }) + " "
 	}
-	return widget.Spread(line+widget.Muted.Paint(t.task.Spec.Summary), t.status(), f.width)
+	return widget.Spread(line+widget.Muted.Paint(t.task.Spec.Summary), cmp.Or(t.status(), f.studyName()), f.width)
 }
 
 // status says whether the result on show is whole and current.
 func (t *tab) status() string {
 	running, elapsed := t.runner.Running()
 	switch progress, known := t.runner.Outcome.Result.(job.Progressing); {
+	case len(t.frame.errands.current) > 0:
+		return view.Plain(t.frame.errands.current[0].doing) + "…"
 	case running && elapsed < 2*widget.Frame: // a quick run would only flicker
 		return ""
 	case running && known && !t.runner.Stale:

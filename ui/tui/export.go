@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -52,10 +53,8 @@ func (f *frame) askExport() {
 func (f *frame) exportOption(label, file string, write func(io.Writer) error) option {
 	return option{label, func() {
 		f.askPath("Export", strings.ReplaceAll(file, " ", "-"), func(path string) {
-			f.notice = "Writing " + path + "…"
-			f.background(func() func() {
-				err := export.WriteFile(path, write)
-				return func() { f.wrote(path, err) }
+			f.background("writing "+path, func(context.Context) (func(), error) {
+				return func() { f.wrote(path, nil) }, export.WriteFile(path, write)
 			})
 		})
 	}}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -72,15 +73,29 @@ func (f *frame) save(then func()) {
 			err = export.WriteFile(path, func(w io.Writer) error { _, err := study.WriteTo(w); return err })
 		}
 		if f.wrote(path, err) {
-			f.workspace.Path, f.unsaved = path, false
+			f.workspace.Path, f.unsaved, f.studyTime = path, false, modified(path)
 			then()
 		}
 	}
-	if f.workspace.Path != "" {
-		write(f.workspace.Path)
-	} else {
-		f.askPath("Save the study", "study.toml", write)
+	const title = "Save the study"
+	switch path := f.workspace.Path; {
+	case path == "":
+		f.askPath(title, "study.toml", write)
+	case modified(path).After(f.studyTime):
+		f.dialog = widget.NewQuestion(title, path+" has been changed by something else since it was opened. Replace those changes?",
+			widget.On("y", "replace", func() { write(path) }), widget.On("n", "choose another name", func() { f.askPath(title, "study-2.toml", write) }))
+	default:
+		write(path)
 	}
+}
+
+// modified returns when a file was last written, or the zero time if it is not there.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // askPath asks where to write. It refuses an input, and asks before replacing any other file.

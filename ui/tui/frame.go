@@ -24,9 +24,11 @@ type frame struct {
 	panes     []*pane
 	at        int
 	dialog    widget.Dialog
+	errands   errands
 	notice    string // shown in the footer until the next key
 	unsaved   bool
-	written   []string // the files saved or exported, printed on leaving
+	studyTime time.Time // of the study file, as opened or last saved
+	written   []string  // the files saved or exported, printed on leaving
 
 	width, height int
 	plain         bool
@@ -56,7 +58,7 @@ func newFrame(w *job.Workspace, plain bool) *frame {
 // open builds the panes on a workspace.
 func (f *frame) open(w *job.Workspace) {
 	f.close()
-	f.workspace, f.unsaved, w.Live = w, false, true
+	f.workspace, f.unsaved, f.studyTime, w.Live = w, false, modified(w.Path), true
 	f.panes = slices.DeleteFunc([]*pane{
 		designPane(f), simulatePane(f), metricsPane(f), analyzePane(f), feedbackPane(f), networksPane(f),
 	}, func(p *pane) bool { return p == nil })
@@ -68,6 +70,8 @@ func (f *frame) open(w *job.Workspace) {
 }
 
 func (f *frame) close() {
+	f.errands.stop()
+	f.errands.alive.Wait()
 	for t := range f.allTabs() {
 		t.runner.Close()
 	}
@@ -98,11 +102,6 @@ func (f *frame) show(name string) *tab {
 
 // later queues a command for Update to return.
 func (f *frame) later(cmd tea.Cmd) { f.pending = append(f.pending, cmd) }
-
-// background does slow work on another goroutine, and then what it returns on the frame's.
-func (f *frame) background(work func() (then func())) {
-	f.later(func() tea.Msg { return doneMsg(work()) })
-}
 
 // Init implements tea.Model.
 func (f *frame) Init() tea.Cmd { return f.settle() }

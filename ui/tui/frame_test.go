@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -80,6 +81,15 @@ func TestASavedStudyOpensAgain(t *testing.T) {
 	start(t).set("n", "37").press("ctrl+s", "enter").shows("Wrote study.toml")
 	reference.Contains(t, read(t, "study.toml"), "format = 1", "[power]", "n = 37")
 	start(t, "o", "a study", "enter", "study.toml", "enter").shows("37 a group", "study.toml")
+}
+
+func TestSavingAsksBeforeReplacingAnotherProgramsEdit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := start(t).set("n", "37").press("ctrl+s", "enter").set("n", "38")
+	write(t, "study.toml", "format = 1 # edited")
+	reference.Must(t, os.Chtimes("study.toml", time.Time{}, time.Now().Add(time.Hour)))
+	s.press("ctrl+s").shows("Replace those changes?").press("n", "enter")
+	reference.Contains(t, read(t, "study.toml")+read(t, "study-2.toml"), "# edited", "n = 38")
 }
 
 func TestExportAsksBeforeReplacingAndSparesInputs(t *testing.T) {

@@ -44,7 +44,9 @@ func (f *frame) actions() []widget.Action {
 		own = append(own, t.screen().Actions()[0])
 	}
 	var stop []widget.Action
-	if running, elapsed := t.runner.Running(); running && elapsed > 2*widget.Frame {
+	if len(f.errands.current) > 0 {
+		stop = []widget.Action{widget.On("esc", "stop", f.errands.stop)}
+	} else if running, elapsed := t.runner.Running(); running && elapsed > 2*widget.Frame {
 		stop = []widget.Action{widget.On("esc", "stop", t.runner.Stop)}
 	}
 	return slices.Concat(stop, own, t.ownActions(), f.commonActions())

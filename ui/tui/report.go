@@ -38,13 +38,12 @@ func (f *frame) askReport(path string) {
 func (f *frame) writeReport(path string, format export.ReportFormat) {
 	w := f.workspace
 	reporter := jobs.NewReporter(w, !f.unsaved, w.Path == "" && !slices.ContainsFunc(w.Tasks, w.Has))
-	f.notice = "Running the study for " + path + "…"
-	f.background(func() func() {
-		flagged, err := reporter.Save(context.Background(), path, format, func(job.Result) {})
+	f.background("writing "+path, func(ctx context.Context) (func(), error) {
+		flagged, err := reporter.Save(ctx, path, format, func(job.Result) {})
 		return func() {
-			if f.wrote(path, err) && len(flagged) > 0 {
+			if f.wrote(path, nil); len(flagged) > 0 {
 				f.notice += "; it flags " + view.Plural(len(flagged), "blank item")
 			}
-		}
+		}, err
 	})
 }

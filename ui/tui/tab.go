@@ -136,15 +136,12 @@ func (t *tab) pick(field job.Field) {
 		t.pickFrom(field, choices)
 	case job.ColumnKind:
 		run := t.frame.workspace.Prepare(t.task)
-		t.frame.background(func() func() {
-			columns, err := run.Columns(context.Background(), field.Of)
+		t.frame.background("reading the columns", func(ctx context.Context) (func(), error) {
+			columns, err := run.Columns(ctx, field.Of)
 			if !field.IsList() {
 				columns = append(columns, automatic)
 			}
-			if err != nil {
-				return func() { t.frame.fail(err) }
-			}
-			return func() { t.pickFrom(field, columns) }
+			return func() { t.pickFrom(field, columns) }, err
 		})
 	default:
 		t.pickPath(field)

@@ -46,8 +46,10 @@ func (c Chart) extents() (xs, ys extent) {
 				ys.hold(s.Hi[i])
 			}
 		}
-		if s.Style == Bars {
+		if s.Style == Bars && len(s.X) > 0 {
 			ys.hold(0)
+			xs.hold(slices.Min(s.X) - c.BarWidth()/2)
+			xs.hold(slices.Max(s.X) + c.BarWidth()/2)
 		}
 	}
 	for _, g := range c.Guides {

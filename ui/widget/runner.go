@@ -107,16 +107,8 @@ func (r *Runner) Stop() {
 	}
 }
 
-// Close stops any run and gives it a moment to clean up after itself.
+// Close stops any run, and waits for it to clean up after itself.
 func (r *Runner) Close() {
 	r.Stop()
-	done := make(chan struct{})
-	go func() {
-		r.alive.Wait()
-		close(done)
-	}()
-	select {
-	case <-done:
-	case <-time.After(2 * time.Second):
-	}
+	r.alive.Wait()
 }
