@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,19 +17,35 @@ type familyScore func(counts []float64, states int) float64
 // absent is the count below which a cell is empty but for rounding.
 const absent = 1e-9
 
-// fitted is the log-likelihood under the tables that suit the counts best.
+// fitted is the log-likelihood under the table that suits the counts best: Σ n log n over cells, less that over rows.
 func fitted(counts []float64, states int) float64 {
-	sum := 0.0
-	for row := range slices.Chunk(counts, states) {
-		total := floats.Sum(row)
-		for _, count := range row {
-			if count > absent && count < total {
-				sum += count * math.Log(count/total)
-			}
+	sum, known := 0.0, wholeTerms()
+	term := func(count float64) float64 {
+		if whole := int(count); float64(whole) == count && uint(whole) < uint(len(known)) {
+			return known[whole]
+		} else if count > absent {
+			return count * math.Log(count)
 		}
+		return 0
+	}
+	for ; len(counts) > 0; counts = counts[states:] {
+		total := 0.0
+		for _, count := range counts[:states] {
+			total, sum = total+count, sum+term(count)
+		}
+		sum -= term(total)
 	}
 	return sum
 }
+
+// wholeTerms holds n log n for the small whole counts that fill most cells.
+var wholeTerms = sync.OnceValue(func() []float64 {
+	terms := make([]float64, 4096)
+	for n := 1; n < len(terms); n++ {
+		terms[n] = float64(n) * math.Log(float64(n))
+	}
+	return terms
+})
 
 // bic returns the score LL − (d/2) log n, with d the free parameters.
 func bic(cases int) familyScore {
