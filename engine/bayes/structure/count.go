@@ -153,9 +153,9 @@ func (c *counter) gains(ctx context.Context, child int, parents []int) []float64
 	_ = parallel.ForWith(ctx, workers, len(gains), func(worker, v int) error { // the search looks at ctx itself
 		size := len(counts) * len(c.columns[v].cases)
 		if v != child && size > len(counts) && size <= maxFamilyCells && !slices.Contains(parents, v) {
-			scratch[worker] = slices.Grow(scratch[worker][:0], size)[:size]
-			c.refine(c.columns[v], counts, cells, scratch[worker])
-			gains[v] = c.score(scratch[worker], states) - base
+			scratch[worker] = slices.Grow(scratch[worker][:0], size+len(counts))[:size+len(counts)]
+			c.refine(c.columns[v], counts, cells, scratch[worker][:size], scratch[worker][size:])
+			gains[v] = c.score(scratch[worker][:size], states) - base
 		}
 		return nil
 	})
@@ -163,15 +163,22 @@ func (c *counter) gains(ctx context.Context, child int, parents []int) []float64
 }
 
 // refine parts a family's counts by the states of one more parent.
-func (c *counter) refine(parent column, counts []float64, cells []int32, into []float64) {
+func (c *counter) refine(parent column, counts []float64, cells []int32, into, spare []float64) {
 	clear(into)
 	rest, weights := into[parent.commonest*len(counts):][:len(counts)], c.weights[:len(cells)]
 	copy(rest, counts)
 	for state, cases := range parent.cases {
 		if part := into[state*len(counts):][:len(counts)]; len(cases) > 0 {
+			clear(spare)
+			for ; len(cases) > 1; cases = cases[2:] { // in two tables, a sum in a crowded cell need not wait for the last
+				i, j := cases[0], cases[1]
+				part[cells[i]] += weights[i]
+				spare[cells[j]] += weights[j]
+			}
 			for _, i := range cases {
 				part[cells[i]] += weights[i]
 			}
+			floats.Add(part, spare)
 			floats.Sub(rest, part)
 		}
 	}
