@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/umeval/umeval/ui/cli"
 	"github.com/umeval/umeval/ui/quietstart"
@@ -11,5 +12,9 @@ import (
 
 func main() {
 	quietstart.Restore()
+	// Never touched, this takes no memory. It spares a short command the garbage
+	// collections that Go would run at 4, 8, 16 and 32 MB.
+	heapFloor := make([]byte, 24<<20)
+	defer runtime.KeepAlive(heapFloor)
 	os.Exit(cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, tui.Start))
 }

@@ -36,9 +36,9 @@ type Dictionary struct {
 	words    map[string]int32 // by word as written, -1 if dropped: each is analysed once
 }
 
-// NewDictionary returns an empty dictionary.
-func NewDictionary(analysis Analysis) *Dictionary {
-	return &Dictionary{Analysis: analysis, ids: map[string]int32{}, words: map[string]int32{}}
+// NewDictionary returns an empty dictionary with room for so many words.
+func NewDictionary(analysis Analysis, words int) *Dictionary {
+	return &Dictionary{Analysis: analysis, Terms: make([]string, 0, words), ids: make(map[string]int32, words), words: make(map[string]int32, words)}
 }
 
 // Add returns the term of a word from Words, which it numbers if new, or -1 if the word is dropped.

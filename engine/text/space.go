@@ -19,7 +19,7 @@ type Space struct {
 
 // NewSpace builds the space of some texts.
 func NewSpace(texts []string) *Space {
-	s := &Space{dictionary: NewDictionary(Analysis{MinLength: 3, Stop: EnglishStopWords()}), Vectors: make([]Vector, len(texts))}
+	s := &Space{dictionary: NewDictionary(Analysis{MinLength: 3, Stop: EnglishStopWords()}, min(8*len(texts), 1<<14)), Vectors: make([]Vector, len(texts))}
 	for i, text := range texts {
 		s.Vectors[i] = s.dictionary.Count(text)
 	}

@@ -117,7 +117,7 @@ func rootCommand(open Interface) *cobra.Command {
 	for _, spec := range jobs.All() {
 		parent(root, spec.Name).AddCommand(jobCommand(spec))
 	}
-	root.AddCommand(studyCommands()...)
+	root.AddCommand(reportCommand(), exampleCommand())
 	return root
 }
 

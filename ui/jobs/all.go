@@ -2,15 +2,18 @@
 // its settings, how it reads its inputs and calls the engine, and its Page.
 package jobs
 
-import (
-	"slices"
-
-	"github.com/umeval/umeval/ui/job"
-)
+import "github.com/umeval/umeval/ui/job"
 
 // All returns every job, in the order of the panes.
 func All() []job.Spec {
-	return slices.Concat(designJobs(), simulateJobs(), metricsJobs(), analyzeJobs(), feedbackJobs(), networksJobs())
+	return []job.Spec{
+		powerSpec(), assignSpec(), reviewSpec(),
+		simulateSpec(), avatarsSpec(),
+		usersSpec(), scoreSpec(), compareSpec(),
+		analyzeSpec(),
+		feedbackSpec(),
+		bnQuerySpec(), bnLearnSpec(), bnAdaptSpec(), bnStructureSpec(), bnRecognizeSpec(),
+	}
 }
 
 // Groups describes the first word of each job whose name has two.

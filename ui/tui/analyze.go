@@ -21,7 +21,7 @@ func analyzeTab(f *frame) *tab {
 			return nil
 		}
 		return []widget.Action{
-			widget.On("b", "better", func() {
+			widget.On("B", "better", func() {
 				t.set("better", string(analyzeAfter([]analysis.Direction{analysis.Higher, analysis.Lower}, r.Config.Better)))
 			}),
 			widget.On("a", "against", func() { t.set("control", analyzeAfter(r.Factor().Levels, r.Factor().Levels[r.Control])) }),

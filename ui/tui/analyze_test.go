@@ -4,7 +4,7 @@ import "testing"
 
 func TestAnalyzeOpensOnWhoIsHelped(t *testing.T) {
 	s := start(t).on("analyze").shows("invented study", "score with adaptive against plain", "everyone", "low (2)", "hindered", "← worse 0 better →")
-	s.fitsEverySize().press("b").shows("← better 0 worse →", "adaptive helps where it is high")
+	s.fitsEverySize().press("B").shows("← better 0 worse →", "adaptive helps where it is high")
 	s.press("a").shows("score with plain against adaptive")
 }
 

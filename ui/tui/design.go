@@ -30,7 +30,7 @@ func powerTab(f *frame) *tab {
 	p.onForm, p.edited = true, p.release
 	p.form.Select("n")
 	p.actions = func() []widget.Action {
-		actions := []widget.Action{widget.On("m", "size", p.nextSize), widget.On("u", "solve for", p.nextUnknown), widget.On("t", "topics", p.toggleTopics)}
+		actions := []widget.Action{widget.On("z", "size", p.nextSize), widget.On("u", "solve for", p.nextUnknown), widget.On("T", "topics", p.toggleTopics)}
 		if p.hasAny(powerSimulation) {
 			actions = append(actions, widget.On("n", "new seed", p.nextSeed))
 		}

@@ -44,7 +44,7 @@ func (l *reviewList) Actions() []widget.Action {
 			l.tab.set(l.current().Name, string(review.Yes))
 			l.cursor.Move(1, len(l.findings))
 		}),
-		widget.On("w", "note", l.askNote),
+		widget.On("i", "note", l.askNote),
 		widget.On("x", "clear the answer and the note", func() {
 			l.tab.task.Reset(l.current().Name)
 			l.setNote()

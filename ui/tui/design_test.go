@@ -9,7 +9,7 @@ func TestArrowsMoveThePointAlongThePowerCurve(t *testing.T) {
 }
 
 func TestOneKeyGivesChinsSizes(t *testing.T) {
-	start(t, "m").shows("390 a group", "small").press("m").shows("63 a group").press("m").shows("24 a group", "large")
+	start(t, "z").shows("390 a group", "small").press("z").shows("63 a group").press("z").shows("24 a group", "large")
 }
 
 func TestEachOfTheThreeCanBeSolvedFor(t *testing.T) {
@@ -32,9 +32,9 @@ func TestSimulationStartsFromThePlanOnShow(t *testing.T) {
 }
 
 func TestParticipantsAreTradedAgainstTopics(t *testing.T) {
-	s := start(t).set("simulate", "true").set("replicates", "50").press("t").shows("24 participants on 8 topics", "16 topics")
+	s := start(t).set("simulate", "true").set("replicates", "50").press("T").shows("24 participants on 8 topics", "16 topics")
 	s.press("right").shows("on 10 topics").turnTo("trade").shows("traded against topics").fitsEverySize()
-	s.press("t").hides("simulated studies")
+	s.press("T").hides("simulated studies")
 }
 
 func TestTheScheduleCanBeBlindedAndRedrawn(t *testing.T) {
@@ -49,7 +49,7 @@ func TestTheScheduleCanBeBlindedAndRedrawn(t *testing.T) {
 func TestTheChecklistIsAnsweredInPlace(t *testing.T) {
 	s := start(t).on("review").shows("0 met", "Is there a control condition").fitsEverySize()
 	s.press("y").shows("1 met").press("enter", "enter").shows("1 at risk")
-	s.press("w", "only twelve", "enter").shows("Note: only twelve").press("c").shows("--control yes", "--powered no", "powered: only twelve")
+	s.press("i", "only twelve", "enter").shows("Note: only twelve").press("c").shows("--control yes", "--powered no", "powered: only twelve")
 	s.press("esc", "x").shows("0 at risk").hides("only twelve").press("G").shows("External validity")
 }
 

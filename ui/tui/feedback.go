@@ -43,8 +43,8 @@ func feedbackTab(f *frame) *tab {
 			return nil
 		}
 		return []widget.Action{
-			widget.On("y", "system", func() { t.set("system", feedbackNextSystem(r)) }),
-			widget.On("w", "residual", func() {
+			widget.On("w", "system", func() { t.set("system", feedbackNextSystem(r)) }),
+			widget.On("p", "residual", func() {
 				t.set("residual", string(map[feedback.Residual]feedback.Residual{feedback.Own: feedback.Shared, feedback.Shared: feedback.Own}[r.Residual]))
 			}),
 			widget.On("i", "type a query", func() {

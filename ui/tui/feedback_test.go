@@ -10,7 +10,7 @@ import (
 
 func TestFeedbackOpensOnItsResults(t *testing.T) {
 	s := start(t).on("feedback").shows("Mean 3pt_avg on the shared residual", "> ipc-1", "invented", "After feedback, ipc-1")
-	s.press("w", "y").shows("on the own residual", "> ide-dec-hi").turnTo("gains").shows("each query under ide-dec-hi")
+	s.press("p", "w").shows("on the own residual", "> ide-dec-hi").turnTo("gains").shows("each query under ide-dec-hi")
 	s.set("procedure", "standard,1,2,3,4").set("model", "ide-dec-hi,rocchio,bm25-rm3,ipc").turnTo("bars").shows("ipc-4-published", "n/a").fitsEverySize()
 }
 
@@ -37,7 +37,7 @@ func TestFeedbackFollowsTheUser(t *testing.T) {
 	s := start(t).on("feedback").press("i", "terns and zebras", "enter").shows("terns and zebras", "0 interests", "Tern colony")
 	s.press("enter").shows("1 ✓ Tern colony").hides(" 0 interests").fitsEverySize()
 	s.press("enter").shows("0 interests").press("enter", ",").shows("In no document: zebras")
-	s.press("f").shows("taught 1 time").hides("Tern colony at").press("d").shows("Document").press("esc")
+	s.press("f").shows("taught 1 time").hides("Tern colony at").press("t").shows("Document").press("esc")
 	s.set("measure", "map").shows("taught 1 time")
 
 	var saved strings.Builder
@@ -46,8 +46,8 @@ func TestFeedbackFollowsTheUser(t *testing.T) {
 	reference.Must(t, model.Write(&saved))
 	reference.Contains(t, saved.String(), "terns and zebras", "tern colony")
 
-	s.press("r").shows("taught 0 times", "0 interests").press("u").hides(" 0 interests")
-	s.press("i", "the", "enter", "enter", "d", "f").shows("No documents").fitsEverySize()
+	s.press("r").shows("taught 0 times", "0 interests").press("R").hides(" 0 interests")
+	s.press("i", "the", "enter", "enter", "t", "f").shows("No documents").fitsEverySize()
 }
 
 func TestFeedbackWithoutAUserModel(t *testing.T) {

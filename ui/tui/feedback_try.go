@@ -106,11 +106,11 @@ func (s *feedbackTry) Actions() []widget.Action {
 		widget.On("f", "feed back", func() { s.ask(text) }),
 		widget.On("i", "ask", s.prompt),
 		widget.On("←→", "step", func() { s.turn(s.stage + 1) }, "right", "l", "."), widget.Also(func() { s.turn(s.stage - 1) }, "left", "h", ","),
-		widget.On("d", "read", s.read),
+		widget.On("t", "read", s.read),
 		widget.On("r", "restart with an empty model", func() { s.restart(s.result.Empty, text) }).Minor(),
 	}
 	if seed := cmp.Or(s.result.Learned, s.result.Given); seed != nil {
-		actions = append(actions, widget.On("u", "restart from the seed model", func() { s.restart(seed, text) }).Minor())
+		actions = append(actions, widget.On("R", "restart from the seed model", func() { s.restart(seed, text) }).Minor())
 	}
 	return append(actions, s.scrollActions()...)
 }

@@ -59,9 +59,7 @@ func newFrame(w *job.Workspace, plain bool) *frame {
 func (f *frame) open(w *job.Workspace) {
 	f.close()
 	f.workspace, f.unsaved, f.studyTime, w.Live = w, false, modified(w.Path), true
-	f.panes = slices.DeleteFunc([]*pane{
-		designPane(f), simulatePane(f), metricsPane(f), analyzePane(f), feedbackPane(f), networksPane(f),
-	}, func(p *pane) bool { return p == nil })
+	f.panes = []*pane{designPane(f), simulatePane(f), metricsPane(f), analyzePane(f), feedbackPane(f), networksPane(f)}
 	for i, p := range slices.Backward(f.panes) { // a study opens on the first job that it sets up
 		if at := slices.IndexFunc(p.tabs, func(t *tab) bool { return w.Has(t.task) }); at >= 0 {
 			f.at, p.at = i, at

@@ -25,11 +25,11 @@ func usersTab(f *frame) *tab {
 		var actions []widget.Action
 		if ready && t.screen().Name() == "scatter" {
 			actions = append(actions,
-				widget.On("a", "across", func() { t.set("x", usersNextMeasure(result.Study, result.X.Name)) }),
-				widget.On("u", "up", func() { t.set("y", usersNextMeasure(result.Study, result.Y.Name)) }))
+				widget.On("M", "across", func() { t.set("x", usersNextMeasure(result.Study, result.X.Name)) }),
+				widget.On("m", "up", func() { t.set("y", usersNextMeasure(result.Study, result.Y.Name)) }))
 		}
 		if t.task.Setup().IsExample {
-			actions = append(actions, widget.On("i", "other example", func() { usersOtherExample(t) }))
+			actions = append(actions, widget.On("E", "other example", func() { usersOtherExample(t) }))
 		}
 		return actions
 	}
@@ -63,10 +63,10 @@ func runsTab(f *frame, jobName, table, about string) *tab {
 	t := f.newTab(jobName)
 	t.about, t.own = about, []screen{newRunBrowser(table)}
 	t.actions = func() []widget.Action {
-		actions := []widget.Action{widget.On("a", "add a measure", func() { pickMeasure(t) })}
+		actions := []widget.Action{widget.On("A", "add a measure", func() { pickMeasure(t) })}
 		other := f.workspace.Task(map[string]string{"score": "compare", "compare": "score"}[jobName])
 		if runs, _ := other.Given("runs"); len(runs) > 0 {
-			actions = append(actions, widget.On("f", "files of "+other.Spec.Name, func() {
+			actions = append(actions, widget.On("F", "files of "+other.Spec.Name, func() {
 				qrels, _ := other.Given("qrels")
 				t.set("qrels", qrels...)
 				t.set("runs", runs...)

@@ -145,7 +145,7 @@ func (b *runBrowser) Actions() []widget.Action {
 		own = append(own, on("w", "swap runs", func() { b.run, b.rival = b.rival, b.run }))
 	}
 	if len(b.runs.Runs) > 2 {
-		own = append(own, on("b", "other run", b.nextRival))
+		own = append(own, on("a", "other run", b.nextRival))
 	}
 	if b.depth == atRanking {
 		step := func(by int) func() {

@@ -22,15 +22,15 @@ func TestAnyColumnCanBePlotted(t *testing.T) {
 }
 
 func TestTheInventedLogSetsTheSystemAgainstTheUser(t *testing.T) {
-	s := start(t).on("users").press("i").shows("an invented log", "1 of 64")
-	s.turnTo("scatter").shows("recall against Q_cut_10", "adaptive").press("a").shows("recall against P_10").fitsEverySize()
-	s.press("i").shows("iCLEF 2006", "precision against recall")
+	s := start(t).on("users").press("E").shows("an invented log", "1 of 64")
+	s.turnTo("scatter").shows("recall against Q_cut_10", "adaptive").press("M").shows("recall against P_10").fitsEverySize()
+	s.press("E").shows("iCLEF 2006", "precision against recall")
 }
 
 func TestRunsOpenDownToARankedList(t *testing.T) {
 	s := start(t).on("score").shows("invented", "map: average precision").fitsEverySize()
 	s.press("down", "down", "right", "enter").shows("ndcg_cut_10 by topic: personal against semantic", "wins 21 topics, ties 1 and loses 8").fitsEverySize()
-	s.press("b").shows("personal against keyword").press("b", "m", "m", "m", "m", "m", "m").shows("map by topic: personal against semantic")
+	s.press("a").shows("personal against keyword").press("a", "m", "m", "m", "m", "m", "m").shows("map by topic: personal against semantic")
 	s.press("enter").shows("Topic 108 as personal ranks it", "●● relevant", "○ not relevant", "0.9419 for personal").fitsEverySize()
 	s.press(".").shows("Topic 129").press("w").shows("Topic 129 as semantic ranks it")
 	s.set("level", "2").shows("Topic 129 as semantic ranks it")
@@ -42,7 +42,7 @@ func TestAFilterThatHidesEveryTopicOpensNothing(t *testing.T) {
 }
 
 func TestAMeasureIsAddedFromTheExplainedList(t *testing.T) {
-	s := start(t).on("compare").press("a", "rank-biased").shows("rank-biased precision")
+	s := start(t).on("compare").press("A", "rank-biased").shows("rank-biased precision")
 	s.press("enter").shows("1 of 12")
 }
 
@@ -54,5 +54,5 @@ func TestEachPairHasItsVerdictAndItsTopics(t *testing.T) {
 func TestCompareTakesTheFilesOfScore(t *testing.T) {
 	const dir = "../../fixtures/data/search/"
 	s := start(t).on("score").set("qrels", dir+"qrels.txt").set("runs", dir+"keyword.run;"+dir+"personal.run")
-	s.on("compare").press("f").shows("personal beats keyword", "1 of 1").hides("invented")
+	s.on("compare").press("F").shows("personal beats keyword", "1 of 1").hides("invented")
 }

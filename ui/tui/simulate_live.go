@@ -63,7 +63,7 @@ func (s *simulateLive) Actions() []widget.Action {
 		}
 	}
 	player := s.Player.Actions()
-	learners := widget.On("L", "learner", func() { s.learner = (s.learner+2)%(len(s.summary.Learners)+1) - 1 })
+	learners := widget.On("w", "learner", func() { s.learner = (s.learner+2)%(len(s.summary.Learners)+1) - 1 })
 	learners.IsMinor = len(s.summary.Learners) == 1
 	return slices.Concat(player[:1], []widget.Action{
 		widget.On("↑↓", "avatar", turnAvatar(-1), "up", "k"), widget.Also(turnAvatar(1), "down", "j"),
@@ -72,8 +72,8 @@ func (s *simulateLive) Actions() []widget.Action {
 		learners,
 	}, player[1:], []widget.Action{
 		widget.On("n", "new seed", s.tab.nextSeed).Minor(),
-		widget.On("z", "log or linear steps", func() { s.linear = !s.linear }).Minor(),
-		widget.On("u", "open this step's users in Metrics", func() {
+		widget.On("d", "log or linear steps", func() { s.linear = !s.linear }).Minor(),
+		widget.On("U", "open this step's users in Metrics", func() {
 			s.tab.frame.openInMetrics(s.summary.UsersTable(s.summary.Steps[s.At]), "simulated-users")
 		}).Minor(),
 	})

@@ -19,7 +19,7 @@ func TestThePlayerPlaysPausesStepsAndRestarts(t *testing.T) {
 func TestControlsAvatarsAndMeasuresAreAKeyAway(t *testing.T) {
 	s := start(t, "2", "G").resize(160, 45)
 	s.press("a").shows("mismatched", "population", "empty").press("down", "down").shows("sailor-2").hides("mean of 18")
-	s.press("m").shows("held-out nDCG@10").press("z").shows("80").press("n", "c").shows("umeval simulate --seed 2")
+	s.press("m").shows("held-out nDCG@10").press("d").shows("80").press("n", "c").shows("umeval simulate --seed 2")
 }
 
 func TestASweepReplacesThePlayer(t *testing.T) {
@@ -29,7 +29,7 @@ func TestASweepReplacesThePlayer(t *testing.T) {
 func TestOneKeyOpensTheAvatarsInMetrics(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "simulated-users.csv", "precious")
-	start(t, "2", "u").shows("Wrote simulated-users-2.csv", "sailor-1", "18 users on 5 tasks")
+	start(t, "2", "U").shows("Wrote simulated-users-2.csv", "sailor-1", "18 users on 5 tasks")
 	reference.Contains(t, read(t, "simulated-users.csv"), "precious")
 }
 

@@ -16,6 +16,9 @@ const framesASecond = 2.5
 // Restart plays from the beginning.
 func (p *Player) Restart() { p.At, p.paused, p.elapsed = 0, false, -1 }
 
+// Seek pauses on a frame.
+func (p *Player) Seek(at int) { p.At, p.paused = Clamp(at, 0, p.Length-1), true }
+
 // Playing reports whether Tick would move it.
 func (p *Player) Playing() bool { return !p.paused && p.At < p.Length-1 }
 
@@ -37,7 +40,7 @@ func (p *Player) toggle() {
 
 // Actions returns the keys of a player, play and pause first.
 func (p *Player) Actions() []Action {
-	step := func(by int) func() { return func() { p.At, p.paused = Clamp(p.At+by, 0, p.Length-1), true } }
+	step := func(by int) func() { return func() { p.Seek(p.At + by) } }
 	pace := func(by int) func() { return func() { p.speed = Clamp(p.speed+by, -2, 5) } }
 	verb := "play"
 	if p.Playing() {

@@ -58,7 +58,7 @@ func New(ctx context.Context, documents []collection.Record, stop map[string]boo
 	if err := each(func(p *part) error { return p.read(ctx, x, documents) }); err != nil {
 		return nil, err
 	}
-	x.dictionary = text.NewDictionaryFor(text.Analysis{MinLength: 2, Digits: true, Stop: stop, Stem: true}, len(parts[0].words)*3/2)
+	x.dictionary = text.NewDictionary(text.Analysis{MinLength: 2, Digits: true, Stop: stop, Stem: true}, len(parts[0].words)*3/2)
 	for i := range parts { // in order, so that terms are numbered alike on any number of cores
 		if err := parts[i].number(ctx, x); err != nil {
 			return nil, err

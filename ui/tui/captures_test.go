@@ -1,0 +1,34 @@
+package tui
+
+import (
+	"flag"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/umeval/umeval/model/reference"
+)
+
+var update = flag.Bool("update-captures", false, "rewrite the screens in the manual")
+
+// A comment in the manual names the keys that lead to a screen, and its capture follows.
+var capture = regexp.MustCompile("<!-- screen:(.*) -->\n(?s:```text\n.*?```\n)?")
+
+func TestTheManualShowsTrueScreens(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	reference.Must(t, err)
+	for _, path := range append(pages, "../../README.md") {
+		text := strings.ReplaceAll(read(t, path), "\r\n", "\n")
+		fresh := capture.ReplaceAllStringFunc(text, func(block string) string {
+			keys := capture.FindStringSubmatch(block)[1]
+			screen := regexp.MustCompile(`(?m) +$`).ReplaceAllString(start(t).resize(100, 28).press(strings.Fields(keys)...).text(), "")
+			return "<!-- screen:" + keys + " -->\n```text\n" + screen + "\n```\n"
+		})
+		if *update {
+			write(t, path, fresh)
+		} else if fresh != text {
+			t.Errorf("%s shows an old screen; run: go test ./ui/tui -run TrueScreens -update-captures", path)
+		}
+	}
+}
