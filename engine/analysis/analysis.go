@@ -29,6 +29,7 @@ type Verdict struct {
 	Order     int              // the between factor that holds a crossover's orders, or -1
 
 	Family   Family
+	Unpooled bool   // a LinearModel lets each group have its own variance
 	Name     string // of the analysis
 	Why      string
 	Headline NamedTest // of the treatment
@@ -53,7 +54,8 @@ type NamedTest struct {
 // Effect is one line of the ANOVA table.
 type Effect struct {
 	anova.Effect
-	Tested stats.Test // corrected where sphericity applies
+	Tested   stats.Test // corrected where sphericity applies
+	Reported stats.Test // the same or, if the Verdict is Unpooled, allowing for unequal variances
 
 	// Analyze adds the rest.
 	Lo, Hi     float64   // of partial ω², or of partial η² if the design is Repeated
@@ -65,6 +67,7 @@ type Effect struct {
 type Result struct {
 	Verdict
 	Sizes       []float64   // the partial ω² for which power is given
+	Planned     bool        // they are the Plan's one
 	Tests       []NamedTest // of a one-factor design, the headline first
 	Cells       []Cell
 	Factors     []Comparison // of each factor

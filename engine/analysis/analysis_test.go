@@ -177,7 +177,7 @@ func TestUnevenLossIsFlagged(t *testing.T) {
 
 // R: emmeans(lm(Postwt ~ Prewt * Treat), ~ Treat | Prewt, at = the 10th, 50th and 90th percentiles).
 func TestSubgroupsOnACovariate(t *testing.T) {
-	r, err := analyzeTable(t, reference.Table(t, "stats/anorexia.csv"), experiment.Columns{Outcome: "Postwt", Between: []string{"Treat"}, Subgroups: []string{"Prewt"}}, nil)
+	r, err := analyzeTable(t, reference.Table(t, "stats/anorexia.csv"), experiment.Columns{Outcome: "Postwt", Between: []string{"Treat"}, Subgroups: []string{"Prewt"}}, method(analysis.Classical))
 	reference.Must(t, err)
 	e := r.Subgroups[0].Effects[5]
 	reference.Near(t, "FT - Cont at the 90th percentile", e.Value, 15.3188147, 1e-6)
@@ -187,7 +187,7 @@ func TestSubgroupsOnACovariate(t *testing.T) {
 // R: emmeans(aov_ez("Subject", "distance", d, between = "Sex", within = "age"), ~ age | Sex).
 func TestSubgroupsOfAFactorOutsideTheModel(t *testing.T) {
 	columns := experiment.Columns{Outcome: "distance", Within: []string{"age"}, Subgroups: []string{"Sex"}}
-	r, err := analyzeTable(t, reference.Table(t, "stats/orthodont.csv"), columns, nil)
+	r, err := analyzeTable(t, reference.Table(t, "stats/orthodont.csv"), columns, method(analysis.Classical))
 	reference.Must(t, err)
 	s := r.Subgroups[0]
 	reference.Near(t, "p of the interaction", s.Interaction.P, 0.08777442, 1e-7)

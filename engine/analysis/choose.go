@@ -52,7 +52,10 @@ func (v *Verdict) byCell() [][]float64 {
 func (v *Verdict) choose(ctx context.Context) (err error) {
 	method, binary := v.Config.Method, v.Data.Outcome.IsBinary()
 	v.Name, v.Why = v.modelName()
-	v.Headline = NamedTest{v.Name, "F", v.Effect().Tested}
+	if v.Unpooled {
+		v.Name, v.Why = "Welch-type "+v.Name, v.Why+"; the groups need not vary alike"
+	}
+	v.Headline = NamedTest{v.Name, "F", v.Effect().Reported}
 	if !v.oneFactor() && (method == Ranks || method == Permutation) {
 		return fmt.Errorf("--test %s takes one factor, with no covariate, topic or period; drop those, or use --test auto", method)
 	}
@@ -75,8 +78,8 @@ func (v *Verdict) choose(ctx context.Context) (err error) {
 		}
 		v.Name = v.Headline.Name
 	}
-	if v.Config.PostHoc == GamesHowell && (!v.oneFactor() || v.Crossed()) {
-		return errors.New("the Games-Howell procedure takes one between factor and nothing else; use tukey or holm")
+	if v.Config.PostHoc == GamesHowell && !v.Unpooled && (!v.oneFactor() || v.Crossed()) {
+		return errors.New("the Games-Howell procedure takes groups that need not vary alike, which this analysis does not have; use tukey or holm")
 	}
 	if v.Config.PostHoc != "" && v.Config.PostHoc != Holm && (v.Family == Rank || v.Family == Permuted || v.Family == Success) {
 		return fmt.Errorf("the %s is followed by Holm's procedure only; leave out --posthoc", v.Name)

@@ -66,7 +66,7 @@ func (v *Verdict) postHoc(factor int) PostHoc {
 	switch {
 	case v.Config.PostHoc != "":
 		return v.Config.PostHoc
-	case v.Family == Welch:
+	case v.Family == Welch, v.Unpooled && factor < len(v.Data.Between):
 		return GamesHowell
 	case v.Family == LinearModel && factor < len(v.Data.Between):
 		return Tukey
@@ -78,7 +78,7 @@ func (v *Verdict) postHoc(factor int) PostHoc {
 // rather than from the values of their own levels.
 func (v *Verdict) pooled() bool {
 	own := v.Family != LinearModel && v.Family != MixedModel || v.Config.PostHoc == GamesHowell
-	return !own || v.Config.PostHoc == Tukey
+	return !own || v.Unpooled || v.Config.PostHoc == Tukey
 }
 
 func (v *Verdict) mean(factor, level int) stats.TTest {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/umeval/umeval/engine/anova"
+	"github.com/umeval/umeval/engine/power"
 )
 
 // Alpha is the level of every test; intervals cover 1 - Alpha.
@@ -83,8 +84,9 @@ type Config struct {
 	Additive     bool // leave out the interactions among between factors
 	Sphericity   Correction
 	PostHoc      PostHoc
-	Omega2       float64 // the effect stated beforehand, for which power is reported
-	Margin       float64 // the least difference that matters, for the equivalence test; a ratio with Log
+	Omega2       float64     // the effect stated beforehand, for which power is reported
+	Plan         *power.Plan // gives that effect if Omega2 does not, and the designs correspond
+	Margin       float64     // the least difference that matters, for the equivalence test; a ratio with Log
 	Permutations int
 	Seed         uint64
 }

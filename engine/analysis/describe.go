@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/umeval/umeval/engine/anova"
-	"github.com/umeval/umeval/engine/power"
 	"github.com/umeval/umeval/engine/stats"
 	"github.com/umeval/umeval/model/experiment"
 )
@@ -124,7 +123,7 @@ func (r *Result) checkVariances() (warnings []string) {
 	r.Checks = append(r.Checks, NamedTest{CheckLevene, "F", stats.Levene(groups, stats.Average)}, NamedTest{CheckBrownForsythe, "F", robust})
 	bySize := func(a, b []float64) int { return len(a) - len(b) }
 	uneven := 2*len(slices.MaxFunc(groups, bySize)) > 3*len(slices.MinFunc(groups, bySize))
-	if robust.P < Alpha && uneven && r.Family != Welch {
+	if robust.P < Alpha && uneven && r.Family != Welch && !r.Unpooled {
 		return []string{"The groups differ in both size and variance, which can make this test's p-values too small or too large."}
 	}
 	return nil
@@ -150,31 +149,4 @@ func (r *Result) checkSlopes() (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-// addPower gives each effect its interval, and its power for effects that do not depend on the one observed.
-func (r *Result) addPower(ctx context.Context) error {
-	r.Sizes = []float64{r.Config.Omega2}
-	if math.IsNaN(r.Config.Omega2) {
-		r.Sizes = nil
-		for _, size := range power.Sizes() {
-			r.Sizes = append(r.Sizes, size.Omega2)
-		}
-	}
-	for i := range r.Effects {
-		e := &r.Effects[i]
-		scale := e.Sensitivity
-		if r.Repeated() {
-			scale = e.DF + e.DFError + 1
-		}
-		e.Lo, e.Hi = e.Limits(1-Alpha, scale)
-		term := power.Term{DF1: e.Tested.DF, DF2: e.Tested.DFError, N: e.Sensitivity * e.Tested.DF / e.DF, Alpha: Alpha}
-		for _, size := range r.Sizes {
-			e.Powers = append(e.Powers, term.Power(size))
-		}
-		if e.Detectable = math.NaN(); !math.IsNaN(e.P) && ctx.Err() == nil {
-			e.Detectable = term.Detectable(power.Recommended)
-		}
-	}
-	return ctx.Err()
 }

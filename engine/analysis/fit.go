@@ -19,6 +19,7 @@ import (
 type design struct {
 	*experiment.Data
 	mixed, additive bool
+	unpool          bool // let each group have its own variance
 	kind            anova.SumOfSquares
 	aside           uint         // between factors that are crossed with no other
 	extra           []anova.Term // beyond the usual ones
@@ -35,6 +36,7 @@ type model struct {
 
 	table    *anova.Model // unless the model is mixed
 	variance []mixed.Component
+	unpooled map[anova.Term]stats.Test // if each group has its own variance
 }
 
 // terms returns the fixed effects, of the between factors alone unless the model is mixed.
@@ -77,8 +79,25 @@ func (d design) fit(ctx context.Context) (model, error) {
 	}
 	var err error
 	m.estimate, m.residuals = fit.Estimate, fit.Residuals
-	m.effects, err = fit.Effects(ctx, d.kind)
+	if m.effects, err = fit.Effects(ctx, d.kind); err == nil && d.unpool && !poolsSafely(fit) {
+		own := fit.Unpool()
+		m.estimate = own.Estimate
+		m.unpooled, err = own.Tests(ctx, d.kind)
+	}
 	return m, err
+}
+
+// poolsSafely reports whether the classical F keeps its level whatever the
+// groups' variances, as it does with one group or with two of one size.
+func poolsSafely(m *anova.Model) bool {
+	if m.Between.Cells() != 2 {
+		return len(m.Between) == 0
+	}
+	second := 0
+	for _, code := range m.Between[0].Codes {
+		second += int(code)
+	}
+	return 2*second == m.Len()
 }
 
 var errAliased = errors.New("a covariate or factor is fully determined by the others, so their effects cannot be told apart; leave one out")
@@ -134,18 +153,31 @@ func meansBy(values []float64, n int, group func(row int) int) []float64 {
 
 // fit fits the study's own model and corrects its tests.
 func (v *Verdict) fit(ctx context.Context) (err error) {
-	if v.model, err = v.design.fit(ctx); err != nil {
+	// One factor has Welch's own test, and the orders of a crossover are alike by chance alone.
+	d := v.design
+	d.unpool = d.unpool && !v.oneFactor() && (v.Order < 0 || len(d.Between) > 1)
+	if v.model, err = d.fit(ctx); err != nil {
 		return err
 	}
-	v.Variance = v.model.variance
+	if v.Variance, v.Unpooled = v.model.variance, v.model.unpooled != nil; v.Unpooled && v.Config.PostHoc == Tukey {
+		v.model.estimate = v.model.table.Estimate
+	}
 	for _, e := range v.model.effects {
-		v.Effects = append(v.Effects, Effect{Effect: e, Tested: v.corrected(e)})
+		v.Effects = append(v.Effects, Effect{Effect: e, Tested: v.corrected(e), Reported: v.reported(v.model, e)})
 	}
 	if v.averaged = !v.design.mixed && v.Data.Len() > len(v.model.table.Y); v.averaged {
 		v.warn("Several rows of one participant in one condition were averaged (%d rows into %d means). That supports conclusions about these tasks only; if they are topics, name their column with --topic.",
 			v.Data.Len(), len(v.model.table.Y))
 	}
 	return nil
+}
+
+// reported returns the test on which the verdict on a model's term rests.
+func (v *Verdict) reported(m model, e anova.Effect) stats.Test {
+	if test, found := m.unpooled[e.Term]; found {
+		return test
+	}
+	return v.corrected(e)
 }
 
 func (v *Verdict) corrected(e anova.Effect) stats.Test {

@@ -28,6 +28,7 @@ type Flow struct {
 	LeftOut     []LeftOut
 	Exclusions  []ExclusionCount
 	Missing     experiment.Mention // those of LeftOut whom no rule excluded
+	Uneven      []string           // a warning for each factor whose levels lost different shares
 	Salvageable bool               // a mixed model would keep measurements that this analysis drops
 }
 
@@ -85,12 +86,12 @@ func (r *Result) count(context.Context) (warnings []string, _ error) {
 	r.Flow = Flow{Assigned: d.People(), Exclusions: countExclusions(d)}
 	warnings = r.nameLeftOut(fates, own)
 	for _, f := range d.Between {
-		warnings = append(warnings, r.countGroups(f, own)...)
+		r.Flow.Uneven = append(r.Flow.Uneven, r.countGroups(f, own)...)
 	}
 	if r.Crossed() {
-		warnings = append(warnings, r.countRepeated(d.Within[r.Treatment-len(r.Data.Between)], fates)...)
+		r.Flow.Uneven = append(r.Flow.Uneven, r.countRepeated(d.Within[r.Treatment-len(r.Data.Between)], fates)...)
 	}
-	return warnings, nil
+	return append(warnings, r.Flow.Uneven...), nil
 }
 
 func countExclusions(d *experiment.Data) []ExclusionCount {

@@ -25,6 +25,8 @@ type nullStudy struct {
 	drift     bool // each measurement builds on the last, which breaks sphericity
 	crossover bool // the two groups are orders, and the second period is easier
 	success   bool
+	cuts      []float64 // above which each group succeeds, if not 0
+	real      string    // a term that does have an effect
 	method    analysis.Method
 	exact     bool // the test's assumptions hold, so it must also reject at least 4%
 }
@@ -55,7 +57,11 @@ func (s nullStudy) draw(random *rand.Rand) *experiment.Data {
 					own = y
 				case s.crossover:
 					y, condition = y+float64(time), time^g
-				case s.success:
+				}
+				if s.cuts != nil {
+					y -= s.cuts[g]
+				}
+				if s.success {
 					y = math.Max(0, math.Copysign(1, y))
 				}
 				d.Outcome.Values, x.Values = append(d.Outcome.Values, y), append(x.Values, own)
@@ -95,17 +101,19 @@ func (s nullStudy) rejections(ctx context.Context, experiments, stream int) (map
 	}
 	return counts, parallel.For(ctx, experiments, func(_, i int) error {
 		v, err := analysis.Test(ctx, s.draw(parallel.Rand(1, stream, i)), c)
-		if err != nil {
+		if err != nil && s.success { // now and then nobody fails
+			return nil
+		} else if err != nil {
 			return err
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, e := range v.Effects {
-			p := e.Tested.P
+			p := e.Reported.P
 			if e.Term == v.Effect().Term {
 				p = v.Headline.P
 			}
-			if p < analysis.Alpha && e.Name != "x" && e.Name != "order:w" { // those two are real
+			if p < analysis.Alpha && e.Name != "x" && e.Name != "order:w" && e.Name != s.real { // those are real
 				counts[e.Name]++
 			}
 		}
@@ -126,6 +134,14 @@ func TestNullExperimentsAreSeldomRejected(t *testing.T) {
 		{name: "one-way, the smallest widest", sizes: []int{8, 16, 24}, sds: []float64{3, 2, 1}},
 		{name: "unbalanced factorial", sizes: []int{5, 8, 11, 6}, factorial: true, exact: true},
 		{name: "ANCOVA", sizes: []int{8, 10, 12}, covariate: true, exact: true},
+		{name: "factorial, the smallest widest", sizes: []int{8, 24, 16, 24}, sds: []float64{3, 1, 1, 1}, factorial: true},
+		{name: "even factorial, one cell wider", sizes: []int{10, 10, 10, 10}, sds: []float64{4, 1, 1, 1}, factorial: true},
+		{name: "ANCOVA, the smallest widest", sizes: []int{8, 16, 24}, sds: []float64{3, 2, 1}, covariate: true},
+		{name: "mixed, the smaller wider", sizes: []int{10, 30}, sds: []float64{3, 1}, repeats: 3},
+		{name: "factorial success", sizes: []int{10, 30, 15, 25}, factorial: true, success: true},
+		{name: "factorial success, rare failure", sizes: []int{10, 30, 15, 25}, cuts: []float64{-1.8, -1.8, -1.8, -1.8}, factorial: true, success: true},
+		{name: "factorial success, unequal rates", sizes: []int{10, 10, 30, 30}, cuts: []float64{0, 0, -2, -2}, factorial: true, success: true, real: "a"},
+		{name: "crossover success", sizes: []int{10, 14}, repeats: 2, crossover: true, success: true},
 		{name: "paired", sizes: []int{12}, repeats: 2, exact: true},
 		{name: "repeated", sizes: []int{24}, repeats: 3, exact: true},
 		{name: "mixed without sphericity", sizes: []int{8, 12}, repeats: 4, drift: true},

@@ -174,7 +174,11 @@ func (a answers) postHocs(path string, columns experiment.Columns) {
 
 func (a answers) between(path, outcome string, additive bool, factors []string, covariates ...string) *analysis.Result {
 	columns := experiment.Columns{Outcome: outcome, Between: factors, Covariates: covariates}
-	r := a.analyze(path, columns, func(c *analysis.Config) { c.Additive = additive })
+	r := a.analyze(path, columns, func(c *analysis.Config) {
+		if c.Additive = additive; len(covariates) > 0 { // R's test of the slopes pools the variances
+			c.Method = analysis.Classical
+		}
+	})
 	a.effects(path+"/type3", r)
 	a.effects(path+"/type2", a.analyze(path, columns, func(c *analysis.Config) { c.Additive, c.Type = additive, anova.TypeII }))
 	a.effects(path+"/type1", a.analyze(path, columns, func(c *analysis.Config) { c.Additive, c.Type = additive, anova.TypeI }))

@@ -176,7 +176,7 @@ func (v *Verdict) refit(ctx context.Context, d design, has func(row int) bool) (
 func (v *Verdict) split(s Subgroups, m model, treatment int, by anova.Term, points []anova.Point) Subgroups {
 	for _, e := range m.effects {
 		if e.Term == by.By(anova.Main(treatment)) {
-			s.Interaction = v.corrected(e)
+			s.Interaction = v.reported(m, e)
 		}
 	}
 	for level := range v.Factor().Levels {

@@ -56,19 +56,16 @@ func fit(d Data, r reduced, terms []Term) *Model {
 	m.products = newSquare(p + repeats)
 	row := make([]float64, p+repeats)
 	for i, v := range m.reduced.rows {
-		for j, x := range m.layout[m.reduced.cells[i]] {
-			row[j] = x * v[m.multipliers[j]]
-		}
 		copy(row[p:], v[len(v)-repeats:])
-		m.products.addOuter(row)
+		m.products.addOuter(m.columns(i, row))
 	}
 	m.factor = m.products.choose(append(m.formula.columns(func(Term) bool { return true }), m.measurements()...))
 	m.factor.eliminate(p)
 	m.solve()
 
 	m.errors = newSquare(repeats)
-	for i, row := range r.pure {
-		copy(m.errors[i], row)
+	for _, pure := range r.pure {
+		m.errors.addScaled(1, pure)
 	}
 	var sum float64 // not quite 0, since the origin is a rounded mean
 	for j := range repeats {
@@ -81,6 +78,14 @@ func fit(d Data, r reduced, terms []Term) *Model {
 		m.errors.addOuter(residual)
 	}
 	return m
+}
+
+// columns puts the model's columns for a reduced row at the start of into, and returns that.
+func (m *Model) columns(row int, into []float64) []float64 {
+	for j, x := range m.layout[m.reduced.cells[row]] {
+		into[j] = x * m.reduced.rows[row][m.multipliers[j]]
+	}
+	return into
 }
 
 // measurements returns the positions of the measurements in products.
@@ -148,39 +153,45 @@ func (m *Model) Residuals() []float64 {
 // contrast. The Point has the between factors, then the within factors. It is
 // undefined if it needs a cell that has no data.
 func (m *Model) Estimate(p Point) stats.TTest {
-	row, mix := m.formula.Row(Point{p.Weights[:len(m.Between)], p.Covariates}), []float64{1}
+	value, z, mix := m.estimate(p)
+	df := float64(m.DFError)
+	return stats.NewTTest(value, math.Sqrt(floats.Dot(z, z)*max(0, floats.Dot(mix, m.errors.times(mix)))/df), df, m.Len())
+}
+
+// estimate returns a Point's value, its whitened row, and its mix of the measurements.
+func (m *Model) estimate(p Point) (value float64, row, mix []float64) {
+	row, mix = m.formula.Row(Point{p.Weights[:len(m.Between)], p.Covariates}), []float64{1}
 	for i, weights := range p.Weights[len(m.Between):] {
 		if levels := len(m.Within[i].Levels); weights == nil {
 			weights = slices.Repeat([]float64{1 / float64(levels)}, levels)
 		}
 		mix = kronecker(mix, weights)
 	}
-	value := row[0] * floats.Sum(mix) * m.reduced.origin[1+len(m.Covariates)]
+	value = row[0] * floats.Sum(mix) * m.reduced.origin[1+len(m.Covariates)]
 	for j, x := range row {
 		value += x * floats.Dot(m.coefficients[j], mix)
 	}
-	size, leverage := floats.Norm(row, 2), 0.0
-	for i, r := range m.factor[:len(row)] {
-		if r[i] == 0 && math.Abs(row[i]) > 1e-7*size {
-			value, leverage = math.NaN(), math.NaN()
-		} else if r[i] != 0 {
-			z := row[i] / r[i]
-			floats.AddScaled(row[i:], -z, r[i:len(row)])
-			leverage += z * z
-		}
+	if !m.factor.whiten(row) {
+		value, row[0] = math.NaN(), math.NaN()
 	}
-	df := float64(m.DFError)
-	return stats.NewTTest(value, math.Sqrt(leverage*max(0, floats.Dot(mix, m.errors.times(mix)))/df), df, m.Len())
+	return value, row, mix
+}
+
+// factorAfter returns the Cholesky factor of the given columns, the tested ones and the measurements.
+// The order lists the columns, of which the tested ones start at first.
+func (m *Model) factorAfter(tested, given func(Term) bool) (factor square, order []int, first int) {
+	before := m.formula.columns(given)
+	order = slices.Concat(before, m.formula.columns(tested))
+	factor = m.products.choose(append(order, m.measurements()...))
+	factor.eliminate(len(order))
+	return factor, order, len(before)
 }
 
 // explained returns a row for each degree of freedom that the tested terms add to the
 // given ones. A mix of the measurements has the sum of squares Σ (row · mix)².
 func (m *Model) explained(tested, given func(Term) bool) (rows [][]float64) {
-	before := m.formula.columns(given)
-	order := slices.Concat(before, m.formula.columns(tested))
-	s := m.products.choose(append(order, m.measurements()...))
-	s.eliminate(len(order))
-	for i := len(before); i < len(order); i++ {
+	s, order, first := m.factorAfter(tested, given)
+	for i := first; i < len(order); i++ {
 		if s[i][i] != 0 {
 			rows = append(rows, s[i][len(order):])
 		}
@@ -204,6 +215,18 @@ const (
 	TypeIII                         // all others
 )
 
+// split returns what picks out a term, and what picks out those for which it is adjusted.
+func (kind SumOfSquares) split(term Term) (tested, given func(Term) bool) {
+	return func(t Term) bool { return t == term }, func(t Term) bool {
+		return t != term && (kind == TypeIII || kind == TypeII && !t.contains(term) || kind == TypeI && t.precedes(term))
+	}
+}
+
+// cross returns the interaction of a term of the model with a stratum's.
+func (m *Model) cross(term Term, s stratum) Term {
+	return term.By(Term{Factors: s.term.Factors << len(m.Between)})
+}
+
 // Effects tests every term but the intercept.
 func (m *Model) Effects(ctx context.Context, kind SumOfSquares) ([]Effect, error) {
 	var effects []Effect
@@ -212,11 +235,9 @@ func (m *Model) Effects(ctx context.Context, kind SumOfSquares) ([]Effect, error
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		rows := m.explained(func(t Term) bool { return t == term }, func(t Term) bool {
-			return t != term && (kind == TypeIII || kind == TypeII && !t.contains(term) || kind == TypeI && t.precedes(term))
-		})
+		rows := m.explained(kind.split(term))
 		for _, s := range strata {
-			if both := term.By(Term{Factors: s.term.Factors << len(m.Between)}); both != (Term{}) {
+			if both := m.cross(term, s); both != (Term{}) {
 				effects = append(effects, m.effect(both, rows, s, strata))
 			}
 		}

@@ -73,14 +73,8 @@ func (m *Model) strata() []stratum {
 			floats.Scale(1/floats.Norm(mix, 2), mix)
 			s.contrasts = append(s.contrasts, mix)
 		}
-		products := newSquare(len(s.contrasts))
-		for i, mix := range s.contrasts {
-			mixed := m.errors.times(mix)
-			for j := i; j < len(products); j++ {
-				products[i][j] = floats.Dot(mixed, s.contrasts[j])
-			}
-			s.ss, s.df = s.ss+products[i][i], s.df+float64(m.DFError)
-		}
+		products := s.contrast(m.errors)
+		s.ss, s.df = products.trace(), float64(len(products)*m.DFError)
 		if len(products) > 1 && s.ss > s.noise {
 			s.Sphericity = sphericity(products, s.ss, float64(m.DFError), float64(len(layout)))
 		}
@@ -89,14 +83,23 @@ func (m *Model) strata() []stratum {
 	return strata
 }
 
+// contrast turns cross-products of the measurements into those of the stratum's contrasts.
+func (s stratum) contrast(of square) square {
+	products := newSquare(len(s.contrasts))
+	for i, mix := range s.contrasts {
+		mixed := of.times(mix)
+		for j := i; j < len(products); j++ {
+			products[i][j] = floats.Dot(mixed, s.contrasts[j])
+		}
+	}
+	return products
+}
+
 // sphericity judges the residual cross-products of q contrasts among some
 // measurements, on v degrees of freedom. Mauchly's p is Box's series, as in R.
 func sphericity(products square, trace, v, measurements float64) Sphericity {
-	s, q, squares := NoSphericity(), float64(len(products)), 0.0
-	for i, row := range products {
-		squares += 2*floats.Dot(row, row) - row[i]*row[i]
-	}
-	s.GG, s.HF = trace*trace/(q*squares), 1
+	s, q := NoSphericity(), float64(len(products))
+	s.GG, s.HF = trace*trace/(q*products.dot(products)), 1
 	if v > q*s.GG*(1+1e-12) {
 		s.HF = ((v+1)*q*s.GG - 2) / (q * (v - q*s.GG))
 	}

@@ -1,89 +1,18 @@
 package anova
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/umeval/umeval/engine/stats"
 )
-
-// square is a symmetric or upper-triangular matrix, of which only the upper triangle is kept.
-type square [][]float64
-
-func newSquare(n int) square {
-	s, cells := make(square, n), make([]float64, n*n)
-	for i := range s {
-		s[i] = cells[i*n:][:n]
-	}
-	return s
-}
-
-func (s square) at(i, j int) float64 { return s[min(i, j)][max(i, j)] }
-
-// addOuter adds v v'.
-func (s square) addOuter(v []float64) {
-	for i, x := range v {
-		if x == 0 {
-			continue
-		}
-		row := s[i][:len(v)]
-		for j := i; j < len(v); j++ {
-			row[j] += x * v[j]
-		}
-	}
-}
-
-// times returns the product with a vector.
-func (s square) times(v []float64) []float64 {
-	product := make([]float64, len(v))
-	for i := range v {
-		for j, x := range v {
-			product[i] += s.at(i, j) * x
-		}
-	}
-	return product
-}
-
-// choose returns the rows and columns at the given positions, in that order.
-func (s square) choose(positions []int) square {
-	chosen := newSquare(len(positions))
-	for i, row := range positions {
-		for j := i; j < len(positions); j++ {
-			chosen[i][j] = s.at(row, positions[j])
-		}
-	}
-	return chosen
-}
-
-// eliminate turns the first n rows of a matrix of cross-products into those of its
-// Cholesky factor, and leaves below them what those variables do not explain. A
-// variable that the earlier ones determine gets a row of zeros.
-func (s square) eliminate(n int) {
-	own := make([]float64, n)
-	for i := range own {
-		own[i] = s[i][i]
-	}
-	for i, row := range s[:n] {
-		if row[i] <= 1e-11*own[i] {
-			clear(row)
-			continue
-		}
-		floats.Scale(1/math.Sqrt(row[i]), row[i:])
-		for j := i + 1; j < len(s); j++ {
-			if row[j] != 0 {
-				floats.AddScaled(s[j][j:], -row[j], row[j:])
-			}
-		}
-	}
-}
 
 // reduced stands in for the participants in every model of cells and covariates:
 // it has the same cross-products in at most 1 + covariates rows for each cell.
 type reduced struct {
 	cells  []int       // of each row
 	rows   [][]float64 // a weight for the intercept, the covariates, the measurements
-	pure   square      // the measurements' cross-products that no such model explains
+	pure   []square    // for each cell, the measurements' cross-products that no such model explains
+	sizes  []float64   // of the cells
 	spread float64     // their sum of squares within cells
 	origin []float64   // what was subtracted from each variable, which keeps the digits that vary
 }
@@ -102,7 +31,7 @@ func (d Data) variables(participant int, origin, v []float64) {
 
 func (d Data) reduce() reduced {
 	k, m := len(d.Covariates), d.Within.Cells()
-	r := reduced{pure: newSquare(m), origin: []float64{0}}
+	r := reduced{origin: []float64{0}}
 	for _, covariate := range d.Covariates {
 		r.origin = append(r.origin, stats.Average(covariate.Values))
 	}
@@ -121,6 +50,7 @@ func (d Data) reduce() reduced {
 	}
 	means := sums
 	for _, sum := range sums {
+		r.sizes = append(r.sizes, sum[0])
 		floats.Scale(1/max(sum[0], 1), sum)
 		sum[0] = 0
 	}
@@ -142,12 +72,14 @@ func (r *reduced) addCell(cell int, s square, means []float64, covariates int) {
 	}
 	s.eliminate(1 + covariates)
 	floats.AddScaled(s[0], s[0][0], means)
+	var pure square
 	for i, row := range s {
 		switch {
 		case i > covariates:
-			floats.Add(r.pure[i-1-covariates], row[1+covariates:])
+			pure = append(pure, row[1+covariates:])
 		case row[i] != 0:
 			r.cells, r.rows = append(r.cells, cell), append(r.rows, row)
 		}
 	}
+	r.pure = append(r.pure, pure)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/umeval/umeval/engine/analysis"
 	"github.com/umeval/umeval/model/experiment"
@@ -61,7 +62,7 @@ func (j *analyzeJob) Fields() []job.Field {
 	), job.Under("Test",
 		job.Choice(&j.Method, "test", "family of tests; mixed keeps participants who lack a condition", analysis.Methods()...),
 		job.Bool(&j.Log, "log", "analyse the logarithm and report ratios, as suits times"),
-		job.OptionalFloat(&j.Omega2, "omega2", "effect stated beforehand, for which power is reported").Step(0.01, 0.01, 0.95),
+		job.OptionalFloat(&j.Omega2, "omega2", "effect stated beforehand, for which power is reported (default: that of the study's [power])").Step(0.01, 0.01, 0.95),
 		job.OptionalFloat(&j.Margin, "margin", "least difference that matters, for an equivalence test; a ratio with --log"),
 		job.Choice(&j.PostHoc, "posthoc", "correction of the pairs of levels", analysis.PostHocs()...),
 		job.Choice(&j.Sphericity, "sphericity", "correction of repeated measures with three levels or more", analysis.Corrections()...).When(repeated),
@@ -100,6 +101,10 @@ func (j *analyzeJob) Run(ctx context.Context, in *job.Files, _ func(job.Result))
 	if err != nil {
 		return nil, err
 	}
-	result, err := analysis.Analyze(ctx, data, j.Config)
+	c := j.Config
+	if !strings.HasPrefix(j.Path, job.ExamplePath("")) {
+		c.Plan = analyzePlan(ctx, in)
+	}
+	result, err := analysis.Analyze(ctx, data, c)
 	return AnalyzeResult{result}, err
 }

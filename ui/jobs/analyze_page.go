@@ -43,7 +43,7 @@ func (r AnalyzeResult) page(name func(who []string) string) view.Page {
 	}
 	p.Warnings = slices.Concat(p.Warnings, r.Warnings, d.Warnings)
 	p.Tables = slices.DeleteFunc([]view.Table{
-		r.anovaTable(), r.testsTable(), r.crossoverTable(), r.varianceTable(), r.cellsTable(), r.meansTable(), r.pairsTable(), r.equivalenceTable(),
+		r.anovaTable(), r.welchTable(), r.testsTable(), r.crossoverTable(), r.varianceTable(), r.cellsTable(), r.meansTable(), r.pairsTable(), r.equivalenceTable(),
 		r.subgroupsTable(), r.interactionsTable(), r.differencesTable(), r.powerTable(), r.assumptionsTable(), r.scalesTable(),
 		r.flowTable(), r.exclusionsTable(), r.leftOutTable(), r.variablesTable(), r.sumsTable(), r.rawTable(),
 	}, func(t view.Table) bool { return len(t.Rows) == 0 })
@@ -210,7 +210,7 @@ func (r AnalyzeResult) otherEffects() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Period (%s): %s %s, %s. Carry-over: %s.", c[1].Contrast, r.measure(), r.number(c[1].Value), t(c[1]), t(c[2])))
 	}
 	for _, e := range r.Effects {
-		found := e.Tested.P < analysis.Alpha
+		found := e.Reported.P < analysis.Alpha
 		if e.Term == anova.Main(r.Treatment) || math.IsNaN(e.P) || r.Order >= 0 && e.Term.Has(r.Order) && (r.Crossover != nil || !found) || len(r.Effects) > 8 && !found {
 			continue
 		}
@@ -218,7 +218,7 @@ func (r AnalyzeResult) otherEffects() (sentences []string) {
 		if len(anova.Formula{Factors: r.Data.Factors()}.Of(e.Term))+min(e.Term.Covariate, 1) > 1 {
 			kind = "interaction"
 		}
-		sentences = append(sentences, fmt.Sprintf("%s clear %s %s: %s, %s.", map[bool]string{true: "A", false: "No"}[found], kind, e.Name, analyzeTest("F", e.Tested), r.effectSize(e)))
+		sentences = append(sentences, fmt.Sprintf("%s clear %s %s: %s, %s.", map[bool]string{true: "A", false: "No"}[found], kind, e.Name, analyzeTest("F", e.Reported), r.effectSize(e)))
 	}
 	return sentences
 }
@@ -229,7 +229,9 @@ func (r AnalyzeResult) power() string {
 		return ""
 	}
 	at, effect := 0, "the effect stated beforehand"
-	if len(r.Sizes) > 1 {
+	if r.Planned {
+		effect = "the effect planned in [power]"
+	} else if len(r.Sizes) > 1 {
 		at, effect = 1, "a medium effect"
 	}
 	verdict := "below"
@@ -259,8 +261,9 @@ func (r AnalyzeResult) flow() string {
 		r.Flow.Assigned-len(r.Flow.LeftOut), counts[analysis.DroppedOut]+counts[analysis.Incomplete], counts[analysis.Excluded])
 }
 
-func (r AnalyzeResult) addNotes(p *view.Page) {
-	method := fmt.Sprintf("Method: %s, because %s. Tests are two-sided at .05.", r.Name, r.Why)
+// method names the analysis, says why it was chosen, and gives the details that a paper should.
+func (r AnalyzeResult) method() string {
+	method := fmt.Sprintf("%s, because %s. Tests are two-sided at .05.", r.Name, r.Why)
 	switch {
 	case r.Family == analysis.MixedModel:
 		method += " The model is fitted by REML, with Type III tests on Satterthwaite's degrees of freedom."
@@ -274,7 +277,14 @@ func (r AnalyzeResult) addNotes(p *view.Page) {
 	if r.corrected() && r.Family == analysis.LinearModel {
 		method += fmt.Sprintf(" Repeated factors have the %s correction.", analyzeTitle(string(r.Config.Sphericity)))
 	}
-	p.Note("%s", method)
+	if r.Unpooled {
+		method += " Each group has its own variance, by Box's approximation."
+	}
+	return method
+}
+
+func (r AnalyzeResult) addNotes(p *view.Page) {
+	p.Note("Method: %s", r.method())
 	if r.Config.Log {
 		p.Note("The logarithm of %s is analysed, so means are geometric and comparisons are ratios.", r.Data.Outcome.Name)
 	}

@@ -54,12 +54,25 @@ func (r AnalyzeResult) anovaTable() view.Table {
 	switch {
 	case r.Family != analysis.LinearModel && r.Family != analysis.MixedModel:
 		t.Caption = fmt.Sprintf("This is the classical F, for its effect size. The verdict rests on the first of the tests: %s.", r.Name)
+	case r.Unpooled:
+		t.Caption = "This is the classical F, which pools the groups' variances. The verdicts rest on the Welch-type tests, which do not."
 	case r.Order >= 0:
 		order := r.Data.Between[r.Order].Name
 		t.Caption = fmt.Sprintf("The term %s tests carry-over; its interaction with %s holds the effect of the periods.", order, r.Data.Within[0].Name)
 	}
 	if r.corrected() {
 		t.Caption += fmt.Sprintf(" The degrees of freedom are uncorrected; p has the %s correction.", analyzeTitle(string(r.Config.Sphericity)))
+	}
+	return t
+}
+
+func (r AnalyzeResult) welchTable() view.Table {
+	t := view.Table{Name: "welch", Title: "Welch-type tests of each term", Caption: "Each group has its own variance, so the degrees of freedom are not whole.",
+		Columns: []view.Column{view.Label("term"), view.Decimal("df", 2), view.Decimal("df_error", 2), view.Decimal("F", 2), view.PValue("p")}}
+	for _, e := range r.Effects {
+		if test := e.Reported; r.Unpooled {
+			t.Add(slices.Concat(analyzeTexts(e.Name), view.Numbers(test.DF, test.DFError, test.Statistic), []view.Cell{view.Starred(test.P)})...)
+		}
 	}
 	return t
 }

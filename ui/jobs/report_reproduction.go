@@ -24,6 +24,9 @@ func (r *Reporter) reproduction(output []string) (export.Section, error) {
 	var commands, checksums, seeds []string
 	for _, p := range r.parts {
 		command, whole := r.command(p.task)
+		if analysis, ok := p.Result.(AnalyzeResult); ok && analysis.Planned {
+			whole = false // it reads [power]
+		}
 		if r.saved && !whole {
 			command += " " + shellquote.Join("--study", study)
 		} else if !whole {

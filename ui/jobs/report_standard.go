@@ -54,11 +54,8 @@ func (p reportPart) facts() (facts reportFacts) {
 	}
 	list := func(role string) string { return cmp.Or(strings.Join(roles[role], "; "), "None in the analysis") + "." }
 	facts.independent, facts.dependent, facts.covariates = list("independent"), list("dependent"), list("covariate")
-	for _, note := range p.Page.Notes {
-		if method, ok := strings.CutPrefix(note, "Method: "); ok && method != "" {
-			facts.method = strings.ToUpper(method[:1]) + method[1:]
-		}
-	}
+	method := result.method()
+	facts.method = strings.ToUpper(method[:1]) + method[1:]
 	return facts
 }
 

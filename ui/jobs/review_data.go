@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/umeval/umeval/engine/analysis"
 	"github.com/umeval/umeval/engine/review"
@@ -26,8 +25,8 @@ func (s *reviewStudy) readAnalysis(ctx context.Context, in *job.Files, j job.Job
 	s.Conditions, s.Crossed, s.Separate = result.Factor().Levels, len(d.Within) > 0, len(d.Within) == 0
 	s.finishers, s.counted = d.People(), "analysed"
 	s.Loss = &review.Verdict{Answer: review.Yes, Grounds: "In the data, no condition lost clearly more people than another."}
-	if i := slices.IndexFunc(result.Warnings, func(warning string) bool { return strings.Contains(warning, "(mortality)") }); i >= 0 {
-		s.Loss = &review.Verdict{Answer: review.No, Grounds: result.Warnings[i]}
+	if uneven := result.Flow.Uneven; len(uneven) > 0 {
+		s.Loss = &review.Verdict{Answer: review.No, Grounds: uneven[0]}
 	}
 	return s.readSessions(ctx, in, settings, result)
 }
