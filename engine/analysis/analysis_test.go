@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/umeval/umeval/engine/analysis"
+	"github.com/umeval/umeval/engine/power"
 	"github.com/umeval/umeval/model/experiment"
 	"github.com/umeval/umeval/model/reference"
 	"github.com/umeval/umeval/model/table"
@@ -228,4 +230,36 @@ func Example() {
 	gain := r.Main().Pairs[0]
 	fmt.Printf("%s: %.1f [%.1f, %.1f], p = %.3f\n", r.Name, gain.Value, gain.Lo, gain.Hi, r.Headline.P)
 	// Output: paired t test: 6.0 [1.0, 11.0], p = 0.028
+}
+
+// The figures are Box's formulas, worked in R on the whole matrices of participants.
+func TestGroupsHaveTheirOwnVariances(t *testing.T) {
+	for _, c := range []struct {
+		file, term     string
+		columns        experiment.Columns
+		f, df, dfError float64
+	}{
+		{"anorexia", "Treat", experiment.Columns{Outcome: "Postwt", Between: []string{"Treat"}, Covariates: []string{"Prewt"}}, 7.704061586, 1.952348851, 54.114866504},
+		{"orthodont", "Sex:age", experiment.Columns{Outcome: "distance", Between: []string{"Sex"}, Within: []string{"age"}}, 3.011585722, 2.645242862, 57.670529005},
+	} {
+		r, err := analyzeTable(t, reference.Table(t, "stats/"+c.file+".csv"), c.columns, nil)
+		reference.Must(t, err)
+		test := r.Effects[slices.IndexFunc(r.Effects, func(e analysis.Effect) bool { return e.Name == c.term })].Reported
+		reference.Near(t, c.term+" F", test.Statistic, c.f, 1e-8)
+		reference.Near(t, c.term+" df", test.DF, c.df, 1e-8)
+		reference.Near(t, c.term+" df_error", test.DFError, c.dfError, 1e-8)
+	}
+}
+
+func TestPowerIsForThePlannedEffectIfTheDesignsCorrespond(t *testing.T) {
+	const data = "id,w,y 1,a,1 1,b,3 2,a,5 2,b,6 3,a,9 3,b,13 4,a,2 4,b,2"
+	c := power.Default()
+	c.Test, c.D, c.N = power.Paired, 1.5, 4
+	plan, err := power.Solve(c)
+	reference.Must(t, err)
+	planned := func(c *analysis.Config) { c.Plan = &plan }
+	reference.Near(t, "power", analyze(t, data, repeated, planned).Effect().Powers[0], plan.Power, 1e-9)
+	if plan.Config.Test = power.TwoSample; analyze(t, data, repeated, planned).Planned {
+		t.Error("a plan for separate groups was applied to a crossed study")
+	}
 }

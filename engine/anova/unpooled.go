@@ -61,7 +61,7 @@ func (u *Unpooled) Estimate(p Point) stats.TTest {
 	if !(variance > 0) {
 		return u.Model.Estimate(p)
 	}
-	return stats.NewTTest(value, math.Sqrt(variance), min(variance*variance/noise, float64(u.DFError)), u.Len())
+	return stats.NewTTest(value, math.Sqrt(variance), whole(min(variance*variance/noise, float64(u.DFError))), u.Len())
 }
 
 // Tests returns the test of every term but the intercept. With A the cross-products of the
@@ -89,12 +89,20 @@ func (u *Unpooled) Tests(ctx context.Context, kind SumOfSquares) (map[Term]stats
 			}
 			test := s.test(rows)
 			if !math.IsNaN(test.P) && expected > 1e-12*s.ss/s.df {
-				test = stats.FTest(s.sumOfSquares(rows)/expected, expected*expected/overlap.dot(likeness[i]), min(expected*expected/noise, s.df))
+				test = stats.FTest(s.sumOfSquares(rows)/expected, whole(expected*expected/overlap.dot(likeness[i])), whole(min(expected*expected/noise, s.df)))
 			}
 			tests[u.cross(term, s)] = test
 		}
 	}
 	return tests, nil
+}
+
+// whole removes the rounding error from degrees of freedom that are a whole number.
+func whole(df float64) float64 {
+	if math.Abs(df-math.Round(df)) < 1e-9 {
+		return math.Round(df)
+	}
+	return df
 }
 
 // contrasted returns tr(S) for each group, and tr(S S') for each two.
