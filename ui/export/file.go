@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -21,10 +21,8 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	if err := replace(path, &content); err != nil {
-		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathError.Err
-		}
-		return fmt.Errorf("cannot write %s (%w); check that the folder exists, can be written to and has room", path, err)
+		steps := strings.Split(err.Error(), ": ") // all but the last are about a temporary file
+		return fmt.Errorf("cannot write %s (%s); check that the folder exists, can be written to and has room", path, steps[len(steps)-1])
 	}
 	return nil
 }

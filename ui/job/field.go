@@ -28,7 +28,7 @@ type Field struct {
 	Help      string
 	Kind      Kind
 	Choices   []string // of a ChoiceKind
-	Of        string   // the file field whose columns a ColumnKind names
+	Of        string   // the file fields, parted by spaces, whose columns a ColumnKind names
 	Separator rune     // between the values of a list when typed; 0 for a single value
 	Heading   string   // of its part of the form
 

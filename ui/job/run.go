@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/umeval/umeval/engine/parallel"
@@ -87,21 +88,27 @@ func (r *Run) Outcome(result Result) (outcome Outcome, err error) {
 	return outcome, nil
 }
 
-// Columns returns the column names of the table in a file field, for a form to offer.
-func (r *Run) Columns(ctx context.Context, fileField string) ([]string, error) {
+// Columns returns the column names of the tables in a Field's Of, for a form to offer.
+func (r *Run) Columns(ctx context.Context, of string) ([]string, error) {
 	r.files.ctx = ctx
-	f, err := r.task.Setup().Field(fileField)
-	if err != nil {
-		return nil, err
+	var names []string
+	for fileField := range strings.FieldsSeq(of) {
+		f, err := r.task.Setup().Field(fileField)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range f.get() {
+			t, err := r.files.Table(path)
+			if err != nil {
+				return nil, err
+			}
+			names = append(names, slices.DeleteFunc(t.Names(), func(name string) bool { return slices.Contains(names, name) })...)
+		}
 	}
-	if len(f.get()) == 0 {
-		return nil, fmt.Errorf("there are no columns to choose from; open a file as %s first", fileField)
+	if len(names) == 0 {
+		return nil, fmt.Errorf("there are no columns to choose from; open a file as %s first", strings.Fields(of)[0])
 	}
-	t, err := r.files.Table(f.get()[0])
-	if err != nil {
-		return nil, err
-	}
-	return t.Names(), nil
+	return names, nil
 }
 
 // Labelled returns the Page, with a warning if it shows the built-in example.

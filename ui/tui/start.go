@@ -28,12 +28,12 @@ func Start(ctx context.Context, w *job.Workspace, display cli.Display) error {
 	// Engines keep every core busy. With threads to spare, a key need not wait for one to yield.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(120)}
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(1)}
 	if display.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
 	f := newFrame(w, display.Plain)
-	_, err := tea.NewProgram(f, options...).Run()
+	_, err := tea.NewProgram(&painter{Model: f, terminal: os.Stdout}, options...).Run()
 	f.close()
 	for _, path := range f.written {
 		fmt.Println("Wrote", view.Plain(path))

@@ -90,8 +90,11 @@ func (b Box) Around(text string, width, height int) []string {
 	return append(lines, edge(parts[2], b.Footer, parts[3]))
 }
 
-// Overlay draws a block in the middle of a larger one.
+// Overlay draws a block in the middle of a larger one, which fades.
 func Overlay(under, over []string) []string {
+	for i, line := range under {
+		under[i] = Faint.Paint(ansi.Strip(line))
+	}
 	width, inner := ansi.StringWidth(under[0]), ansi.StringWidth(over[0])
 	left, top := (width-inner)/2, (len(under)-len(over))/2
 	for i, line := range over {

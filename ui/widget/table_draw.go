@@ -52,7 +52,7 @@ func summarise(t view.Table) []columnStats {
 // widths shares a line out among the columns. Short of room it shortens long
 // labels and headings, never a number; with room to spare it lengthens the bars.
 func (t *Table) widths(room int) []int {
-	const shortestBar, longestBar, shortestHeading, shortestLabel = 2, 12, 7, 12
+	const shortestBar, longestBar, shortestHeading, shortestLabel = 3, 12, 7, 8
 	widths, floors := make([]int, len(t.stats)), make([]int, len(t.stats))
 	spare := room + 2
 	for i, column := range t.data.Columns {
@@ -66,12 +66,12 @@ func (t *Table) widths(room int) []int {
 		}
 		spare -= widths[i] + 2
 	}
-	for changed := true; changed; {
+	for bar, changed := shortestBar, true; changed || bar <= longestBar; bar++ {
 		changed = false
 		for i, column := range t.data.Columns {
 			if spare < 0 && widths[i] > floors[i] {
 				widths[i], spare, changed = widths[i]-1, spare+1, true
-			} else if spare > 0 && column.Bar && widths[i] <= t.stats[i].width+longestBar {
+			} else if spare > 0 && column.Bar && widths[i] <= t.stats[i].width+bar && bar <= longestBar {
 				widths[i], spare, changed = widths[i]+1, spare-1, true
 			}
 		}
@@ -106,10 +106,16 @@ func (t *Table) Render(width, height int) string {
 	columns := t.visible(widths, width-3)
 	lines := []string{t.heading(columns, widths, width)}
 	from, to := t.cursor.Window(len(t.order), height-2)
+	barWidth := width // one for all columns, so that equal shares look equal
+	for _, i := range columns {
+		if t.data.Columns[i].Bar {
+			barWidth = min(barWidth, widths[i]-t.stats[i].width-1)
+		}
+	}
 	for at := from; at < to; at++ {
 		cells := make([]string, len(columns))
 		for i, column := range columns {
-			cells[i] = t.cell(t.order[at], column, widths[column], at == t.cursor.At)
+			cells[i] = t.cell(t.order[at], column, widths[column], barWidth, at == t.cursor.At)
 		}
 		lines = append(lines, Marker(at == t.cursor.At)+strings.Join(cells, "  "))
 	}
@@ -141,7 +147,7 @@ func (t *Table) heading(columns, widths []int, width int) string {
 	return line
 }
 
-func (t *Table) cell(row, i, width int, selected bool) string {
+func (t *Table) cell(row, i, width, barWidth int, selected bool) string {
 	column, cell, role := t.data.Columns[i], t.data.Rows[row][i], Normal
 	if selected {
 		role = Accent
@@ -150,7 +156,7 @@ func (t *Table) cell(row, i, width int, selected bool) string {
 	}
 	text := column.Format(cell)
 	if column.Bar && cell.IsNumber {
-		bar := Bar(t.stats[i].share(cell.Number), width-t.stats[i].width-1)
+		bar := Fit(Bar(t.stats[i].share(cell.Number), barWidth), width-t.stats[i].width-1)
 		return role.Paint(column.Pad(text, t.stats[i].width)) + " " + SeriesRole(i).Paint(bar)
 	}
 	return role.Paint(Fit(column.Pad(text, width), width))
