@@ -69,20 +69,24 @@ func Evaluate(ctx context.Context, n *network.Network, targets []int, users []ne
 	if !open {
 		whole.tracked = targets // no other table bears on their predictions
 	}
+	relearns := open || n.HasSigns() // tables that were learned from everyone must not reach the held-out users
+	if !relearns {
+		whole = whole.grouped(c)
+	}
 	var progress bayes.Progress
 	if publish != nil {
 		progress.Show = func() { publish(e.with(all, c.Models, len(targets))) }
 	}
 	err = parallel.For(ctx, folds.Count, func(_, fold int) (err error) {
-		t := training{network: n, tracked: whole.tracked}
-		if open || n.HasSigns() { // the tables that were learned from everyone must not reach the held-out users
+		var t training
+		if relearns {
 			others, _ := folds.Split(fold)
-			t, err = train(ctx, n, others, t.tracked, c.Learning)
+			if t, err = train(ctx, n, others, whole.tracked, c.Learning); err != nil {
+				return err
+			}
+			t = t.grouped(c)
 		} else {
-			t.tallies, _ = bayes.SplitFold(whole.tallies, folds.Count, fold)
-		}
-		if err != nil {
-			return err
+			t = whole.without(folds.Held(fold))
 		}
 		w, models, held := newWalker(n, t.tracked, targets), t.models(ctx, c), folds.Held(fold)
 		found := make([]scores, len(held))

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/umeval/umeval/engine/bayes"
-	"github.com/umeval/umeval/engine/stats"
 	"github.com/umeval/umeval/model/network"
 )
 
@@ -18,51 +17,41 @@ type trait struct {
 	tables [][]float64 // one for each level
 }
 
-// learnTrait groups users by quantiles of their mean state, and refines the groups by EM.
-func learnTrait(ctx context.Context, general *network.Variable, v int, tallies []tally, c Config) trait {
-	var users [][]visit
-	var means []float64
-	for _, user := range tallies {
-		sum, n := 0.0, 0.0
-		for _, at := range user[v] {
-			for k, count := range at.counts {
-				sum, n = sum+float64(k)*count, n+count
+// learnTrait takes the groups' tables, and refines them by EM.
+func learnTrait(ctx context.Context, general *network.Variable, g grouping, refinements int) trait {
+	sizes := make([]float64, len(g.counts))
+	for _, u := range g.order {
+		sizes[g.levels[u]]++
+	}
+	t := traitOf(general, sizes, g.counts)
+	if refinements == 0 {
+		return t
+	}
+	users, memberships := make([][]visit, len(g.order)), make([][]float64, len(g.order))
+	for i, u := range g.order {
+		users[i], memberships[i] = g.visits[u], make([]float64, len(sizes))
+	}
+	for i := 0; i < refinements && ctx.Err() == nil; i++ {
+		t.assign(users, memberships)
+		sizes, counts := make([]float64, len(sizes)), make([][]float64, len(sizes))
+		for level := range counts {
+			counts[level] = make([]float64, len(general.Table))
+			for u, visits := range users {
+				sizes[level] += memberships[u][level]
+				addVisits(counts[level], memberships[u][level], visits)
 			}
 		}
-		if n > 0 {
-			users, means = append(users, user[v]), append(means, sum/n)
-		}
-	}
-	memberships := make([][]float64, len(users))
-	ranks, _ := stats.Ranks(means) // users who tie stay together
-	for u, rank := range ranks {
-		memberships[u] = make([]float64, c.Levels)
-		memberships[u][int((rank-0.5)*float64(c.Levels)/float64(len(users)))] = 1
-	}
-	t := traitOf(general, users, memberships, c.Levels)
-	for i := 0; i < c.Refinements && ctx.Err() == nil; i++ {
-		t.assign(users, memberships)
-		t = traitOf(general, users, memberships, c.Levels)
+		t = traitOf(general, sizes, counts)
 	}
 	return t
 }
 
 // traitOf gives each level its members' counts, plus one case spread as the general row.
-func traitOf(general *network.Variable, users [][]visit, memberships [][]float64, levels int) trait {
-	t, states := trait{prior: make([]float64, levels)}, len(general.States)
-	for level := range levels {
-		table := slices.Clone(general.Table)
-		for u, visits := range users {
-			share := memberships[u][level]
-			if share == 0 {
-				continue
-			}
-			t.prior[level] += share
-			for i := range visits {
-				floats.AddScaled(table[visits[i].row*states:][:states], share, visits[i].counts)
-			}
-		}
-		for row := range slices.Chunk(table, states) {
+func traitOf(general *network.Variable, sizes []float64, counts [][]float64) trait {
+	t := trait{prior: sizes}
+	for _, members := range counts {
+		table := floats.AddTo(make([]float64, len(members)), members, general.Table)
+		for row := range slices.Chunk(table, len(general.States)) {
 			bayes.Normalize(row)
 		}
 		t.tables = append(t.tables, table)
@@ -109,7 +98,7 @@ func newParameterized(ctx context.Context, general *network.Network, t training,
 	count := len(general.Variables)
 	p := &parameterized{newCounting(general), make([]trait, count), make([][]float64, count)}
 	for _, v := range t.tracked {
-		p.traits[v] = learnTrait(ctx, &general.Variables[v], v, t.tallies, c)
+		p.traits[v] = learnTrait(ctx, &general.Variables[v], t.groups[v], c.Refinements)
 	}
 	return p
 }

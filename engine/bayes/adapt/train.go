@@ -102,6 +102,22 @@ type training struct {
 	network *network.Network // with learned tables, if it has signs or cases need inference
 	tracked []int
 	tallies []tally
+	pools   []pool     // by variable
+	groups  []grouping // by variable; only for the parameterized model
+}
+
+// pool is a table's counts, summed over users, and each row's spread.
+type pool struct {
+	counts  []float64
+	spreads []spread
+}
+
+// add adds a user's visits, or with a sign of -1 takes them away.
+func (p pool) add(sign float64, visits []visit) {
+	addVisits(p.counts, sign, visits)
+	for i := range visits {
+		p.spreads[visits[i].row].add(sign, &visits[i])
+	}
 }
 
 func train(ctx context.Context, n *network.Network, users []network.User, tracked []int, c learn.Config) (training, error) {
@@ -115,7 +131,43 @@ func train(ctx context.Context, n *network.Network, users []network.User, tracke
 		}
 	}
 	tallies, err := tallyUsers(ctx, n, users, tracked)
-	return training{n, tracked, tallies}, err
+	if err != nil {
+		return training{}, err
+	}
+	t := training{network: n, tracked: tracked, tallies: tallies, pools: make([]pool, len(n.Variables))}
+	for _, v := range tracked {
+		t.pools[v] = pool{make([]float64, len(n.Variables[v].Table)), make([]spread, n.Variables[v].Rows())}
+		for _, user := range tallies {
+			t.pools[v].add(1, user[v])
+		}
+	}
+	return t, nil
+}
+
+// grouped adds the groups of users, if a model needs them.
+func (t training) grouped(c Config) training {
+	if slices.Contains(c.Models, Parameterized) {
+		t.groups = make([]grouping, len(t.pools))
+		for _, v := range t.tracked {
+			t.groups[v] = newGrouping(&t.network.Variables[v], v, t.tallies, c.Levels)
+		}
+	}
+	return t
+}
+
+// without takes away some users' counts, which is far less work than counting all the others anew.
+func (t training) without(held []int) training {
+	t.pools, t.groups = slices.Clone(t.pools), slices.Clone(t.groups)
+	for _, v := range t.tracked {
+		t.pools[v] = pool{slices.Clone(t.pools[v].counts), slices.Clone(t.pools[v].spreads)}
+		for _, u := range held {
+			t.pools[v].add(-1, t.tallies[u][v])
+		}
+		if t.groups != nil {
+			t.groups[v] = t.groups[v].without(held)
+		}
+	}
+	return t
 }
 
 // general returns the pooled model with its equivalent sample sizes. Its rows are
@@ -124,14 +176,7 @@ func (t training) general() *network.Network {
 	n, constrained := bayes.WithParameters(t.network, bayes.Parameters(t.network)), t.network.HasSigns()
 	for _, v := range t.tracked {
 		x := &n.Variables[v]
-		pooled, spreads := make([]float64, len(x.Table)), make([]spread, x.Rows())
-		for _, user := range t.tallies {
-			for i := range user[v] {
-				at := &user[v][i]
-				floats.Add(pooled[at.row*len(x.States):][:len(x.States)], at.counts)
-				spreads[at.row].add(at)
-			}
-		}
+		pooled, spreads := slices.Clone(t.pools[v].counts), t.pools[v].spreads
 		x.ESS = make([]float64, x.Rows())
 		for row := range x.ESS {
 			counts := pooled[row*len(x.States):][:len(x.States)]
@@ -148,7 +193,7 @@ func (t training) general() *network.Network {
 
 // spread holds the sums of a one-way analysis of variance of a row, with users as groups.
 type spread struct {
-	users       int
+	users       float64
 	n, nSquared float64
 	squares     float64
 	userSquares float64 // Σ |counts|²/n
@@ -156,11 +201,11 @@ type spread struct {
 	lost        float64 // the weight that estimating each user's mean takes: 1 a user for complete cases
 }
 
-func (s *spread) add(at *visit) {
-	s.users++
-	s.n, s.nSquared = s.n+at.n, s.nSquared+at.n*at.n
-	s.squares, s.userSquares = s.squares+at.squares, s.userSquares+floats.Dot(at.counts, at.counts)/at.n
-	s.weights, s.lost = s.weights+at.weights, s.lost+at.weights/at.n
+func (s *spread) add(sign float64, at *visit) {
+	s.users += sign
+	s.n, s.nSquared = s.n+sign*at.n, s.nSquared+sign*at.n*at.n
+	s.squares, s.userSquares = s.squares+sign*at.squares, s.userSquares+sign*floats.Dot(at.counts, at.counts)/at.n
+	s.weights, s.lost = s.weights+sign*at.weights, s.lost+sign*at.weights/at.n
 }
 
 // size returns the row's equivalent sample size, or NaN if the data cannot tell.
