@@ -102,6 +102,7 @@ func TestInXDSLTheLastParentVariesFastestUnlessPyAgrumWroteIt(t *testing.T) {
 	text := strings.Replace(xdsl, "</nodes>", `<cpt id="C"><state id="c0"/><state id="c1"/><parents>A B</parents><probabilities>.1 .9 .2 .8 .3 .7 .4 .6</probabilities></cpt></nodes>`, 1)
 	reference.Contains(t, written(t, read(t, text)), "(a0, b1) 0.2, 0.8")
 	reference.Contains(t, written(t, read(t, "<!-- created by pyAgrum 2.3.2 -->"+text)), "(b0, a1) 0.2, 0.8")
+	reference.Contains(t, written(t, read(t, strings.Replace(text, "</nodes>", `</nodes><extensions><genie app="aGrUM 2.3.2"/></extensions>`, 1))), "(b0, a1) 0.2, 0.8")
 	_, err := network.Read(strings.NewReader("<!-- created by pyAgrum 3.0.0 -->"+text), "net")
 	reference.Fails(t, err, "save the network as BIF")
 }

@@ -88,7 +88,7 @@ func (d *draft) readXML(text string) error {
 			if err := d.each(nodes[0].children, d.xdslNode); err != nil {
 				return err
 			}
-			return d.mendPyAgrum(string(document.comments))
+			return d.mendPyAgrum(root, string(document.comments))
 		}
 	}
 	return notANetwork(d.file)
@@ -138,9 +138,16 @@ func (d *draft) xdslNode(e *element) (err error) {
 }
 
 // mendPyAgrum allows for pyAgrum, whose XDSL files list parents in the opposite
-// order to GeNIe's. Each program names itself in a comment whenever it saves.
-func (d *draft) mendPyAgrum(comments string) error {
+// order to GeNIe's. It names itself in a comment, which XML tools tend to drop, and as the file's app.
+func (d *draft) mendPyAgrum(root *element, comments string) error {
 	_, version, found := strings.Cut(strings.Join(strings.Fields(comments), " "), "created by pyAgrum")
+	for _, extensions := range root.all("extensions") {
+		for _, genie := range extensions.all("genie") {
+			if !found {
+				version, found = strings.CutPrefix(genie.attributes["app"], "aGrUM")
+			}
+		}
+	}
 	if !found {
 		return nil
 	}
