@@ -45,6 +45,9 @@ func (a *accumulator) add(item text.Vector, multiple float64, p *products) (over
 
 // score adds to each score a multiple of its item's product with the sum.
 func (a *accumulator) score(items []int32, multiple float64, scores []float64) {
+	if a.square == 0 && len(a.pending) == 0 { // nothing has been added
+		return
+	}
 	if len(a.pending) > maxPending || len(items) < len(a.byItem)/2 {
 		for i, item := range items {
 			scores[i] += multiple * a.world.Space.Vectors[item].Dot(a.sum)

@@ -58,8 +58,9 @@ const (
 const (
 	MaxSteps   = 10_000_000
 	MaxRepeats = 10_000
-	// MaxWork bounds steps x avatars x repeats x learners. When the guide chooses,
-	// each step counts once for every item that it ranks.
+	MaxVisits  = 1e7 // avatars x repeats x learners
+	// MaxWork bounds the steps of all visits and long runs. When the guide
+	// chooses, each step counts once for every item that it ranks.
 	MaxWork = 2e10
 )
 
@@ -93,7 +94,7 @@ type Config struct {
 	Headline  Headline
 
 	// For an animation; neither changes a figure at the Reported steps.
-	Fine    bool // measure at many more steps
+	Fine    bool // measure at many more steps, unless that would take long
 	Stories bool // keep each avatar's Story
 }
 
@@ -150,10 +151,12 @@ func (c Config) Reported() []int {
 	return slices.Compact(steps)
 }
 
-// measured returns the steps at which models are scored.
-func (c Config) measured() []int {
+// measured returns the steps at which models are scored, given how many items all the avatars hold out.
+func (c Config) measured(avatars, held int) []int {
+	const mostAvatars, mostScores = 5000, 1e6 // past which fine steps cost more than a few seconds, or much memory
+	fine := c.Fine && avatars <= mostAvatars && held*c.Repeats <= mostScores
 	steps := c.Reported()
-	for step := 0; c.Fine && step < c.Steps; step += max(1, step/25) {
+	for step := 0; fine && step < c.Steps; step += max(1, step/25) {
 		steps = append(steps, step)
 	}
 	slices.Sort(steps)

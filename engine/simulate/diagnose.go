@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -66,7 +65,7 @@ func (s *Summary) diagnose() []string {
 	if ndcg := s.Curves[0].Points[0][NDCG]; s.Config.Holdout > 0 && ndcg.N < s.Units {
 		warn("%d of %d avatars have no held-out item above the lowest rating, and so no nDCG.", s.Units-ndcg.N, s.Units)
 	}
-	if s.Verdict != nil && math.IsNaN(s.Verdict.P) && len(s.Avatars) == s.Total {
+	if s.Verdict != nil && s.Verdict.N < 2 && len(s.Avatars) == s.Total {
 		warn("Intervals and tests need at least two avatars, or two groups.")
 	}
 	return warnings

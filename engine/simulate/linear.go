@@ -148,7 +148,7 @@ func (l *linear) measure(now *cosines) {
 
 func (l *linear) Scores(items []int32, scores [][]float64) error {
 	fade, shrink := l.fade/l.gain, 1/l.gain
-	shared := scores[0] // until it is overwritten, last
+	shared := scores[0] // until it is overwritten
 	clear(shared)
 	l.rated.score(items, shrink, shared)
 	if l.ownMean {
@@ -156,8 +156,9 @@ func (l *linear) Scores(items []int32, scores [][]float64) error {
 	}
 	for i, item := range items {
 		p := l.productsOf(item)
-		for s := len(scores) - 1; s >= 0; s-- {
-			scores[s][i] = fade*p[s] + shared[i]
+		learned := shared[i]
+		for s, row := range scores {
+			row[i] = fade*p[s] + learned
 		}
 	}
 	return nil

@@ -102,6 +102,7 @@ func (p *program) ask(r request, check func(reply) error) error {
 var ErrSilent = errors.New("the program gave no answer")
 
 func (p *program) exchange(r request) (answer reply, err error) {
+	const oneLineEach = "print exactly one line for each request, and send anything else to stderr"
 	if p.requests.Encode(r) != nil || !p.replies.Scan() {
 		if errors.Is(p.replies.Err(), bufio.ErrTooLong) {
 			return answer, errors.New("the answer is over the limit of 256 MiB; end each answer with a newline")
@@ -111,15 +112,22 @@ func (p *program) exchange(r request) (answer reply, err error) {
 	line := p.replies.Bytes()
 	err = json.Unmarshal(line, &answer)
 	_, malformed := errors.AsType[*json.SyntaxError](err)
+	misshapen, _ := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case malformed && (bytes.Contains(line, []byte("NaN")) || bytes.Contains(line, []byte("Infinity"))):
 		return answer, errors.New("the answer holds NaN or Infinity; every number must be finite")
-	case malformed:
-		return answer, fmt.Errorf("the answer %q is not JSON; print one object a line, and send anything else to stderr", source.Short(string(line)))
+	case malformed || misshapen != nil && misshapen.Field == "":
+		return answer, fmt.Errorf("the answer %q is not a JSON object; print one object a line, and send anything else to stderr", source.Short(string(line)))
+	case misshapen != nil:
+		return answer, fmt.Errorf(`%q has the wrong shape in %q; "scores" and "vectors" hold a list for each start, as in [[0.5, 0.1]]`, misshapen.Field, source.Short(string(line)))
 	case err != nil:
-		return answer, fmt.Errorf("the answer has the wrong shape (%w); see docs/own-model.md", err)
+		return answer, fmt.Errorf("in the answer, %w", err)
 	case answer.Error != "":
 		return answer, fmt.Errorf("the program reported: %s", answer.Error)
+	case r.Op == "scores" && answer.Scores == nil, r.Op == "vectors" && answer.Vectors == nil:
+		return answer, fmt.Errorf("the answer %q has no %q; %s", source.Short(string(line)), r.Op, oneLineEach)
+	case r.Op != "scores" && answer.Scores != nil, r.Op != "vectors" && answer.Vectors != nil:
+		return answer, fmt.Errorf("the answer %q belongs to another request; %s", source.Short(string(line)), oneLineEach)
 	}
 	return answer, nil
 }

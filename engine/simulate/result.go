@@ -12,6 +12,7 @@ type Result struct {
 	World    *World
 	Config   Config
 	Steps    []int // at which the models were measured
+	Ranks    bool  // some avatar holds out an item worth ranking, so there is an nDCG
 	Learners []LearnerInfo
 	Headline Comparison // of the first learner; its Against is empty if that has one start only
 
@@ -74,7 +75,7 @@ func (r *Result) Tested(learner int) []Measure {
 	if r.Config.Policy != GuideShows {
 		tested = tested[:2]
 	}
-	if r.Config.Holdout == 0 {
+	if !r.Ranks {
 		tested = tested[1:]
 	}
 	return tested

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -72,7 +73,7 @@ func newRun(ctx context.Context, w *World, c Config, own []Model) (*run, error) 
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	r := &run{Result: &Result{World: w, Config: c, Steps: c.measured(), Warnings: slices.Clone(w.Warnings)}, models: slices.Clone(own)}
+	r := &run{Result: &Result{World: w, Config: c, Warnings: slices.Clone(w.Warnings)}, models: slices.Clone(own)}
 	rules := c.Learners
 	if len(rules) == 0 {
 		rules = []Rule{w.defaultRule()}
@@ -85,7 +86,7 @@ func newRun(ctx context.Context, w *World, c Config, own []Model) (*run, error) 
 			return nil, fmt.Errorf("two learners are named %q; give each its own name, as NAME=COMMAND", m.Name)
 		}
 	}
-	if err := r.checkWork(); err != nil {
+	if err := CheckWork(w, len(own), c); err != nil {
 		return nil, err
 	}
 	if err := r.findCast(ctx); err != nil {
@@ -101,38 +102,31 @@ func newRun(ctx context.Context, w *World, c Config, own []Model) (*run, error) 
 	return r, err
 }
 
-func (r *run) checkWork() error {
-	c := r.Config
-	perAvatar := float64(max(c.Steps, 1)) * float64(c.Repeats)
-	if c.Policy == GuideShows {
-		perAvatar *= float64(len(r.World.Avatars[0].Ratings()))
-	}
-	if c.Gold == LongRun {
-		perAvatar += float64(c.GoldSteps)
-	}
-	if work := perAvatar * float64(len(r.World.Avatars)*len(r.models)); work > MaxWork {
-		return fmt.Errorf("steps x avatars x repeats x learners comes to %.3g, past the limit of %.3g; lower the steps or the repeats", work, MaxWork)
-	}
-	return nil
-}
-
-// findCast sums the avatars' gold standards, and finds those that have none.
+// findCast sums the avatars' gold standards, finds those that have none, and sees what there is to measure.
 func (r *run) findCast(ctx context.Context) error {
 	const parts = 16 // fixed, so that the sum does not depend on the cores
 	w := r.World
 	sums, indifferent := make([][]float64, parts), make([]bool, len(w.Avatars))
+	var held atomic.Int64
+	var ranks atomic.Bool
 	err := parallel.For(ctx, parts, func(_, part int) error {
 		sums[part] = w.dense()
 		for i := part; i < len(w.Avatars) && ctx.Err() == nil; i += parts {
-			gold := r.referenceGold(newSubject(w, r.Config, i))
+			s := newSubject(w, r.Config, i)
+			gold := r.referenceGold(s)
 			indifferent[i] = !slices.ContainsFunc(gold, func(weight float64) bool { return weight != 0 })
 			floats.Add(sums[part], gold)
+			held.Add(int64(len(s.held)))
+			if !indifferent[i] && slices.ContainsFunc(s.held, func(r Rating) bool { return r.Value > w.Scale.Lo }) {
+				ranks.Store(true)
+			}
 		}
 		return ctx.Err()
 	})
 	if err != nil {
 		return err
 	}
+	r.Steps, r.Ranks = r.Config.measured(len(w.Avatars), int(held.Load())), ranks.Load()
 	r.population = w.dense()
 	for _, sum := range sums {
 		floats.Add(r.population, sum)

@@ -105,6 +105,23 @@ func TestRefusals(t *testing.T) {
 	reference.Fails(t, err, "past the limit")
 }
 
+func TestTheWorkLimitCountsEveryAvatarLongRunAndSweptValue(t *testing.T) {
+	w, c := museum(t), Default()
+	c.Steps = MaxSteps
+	reference.Must(t, CheckWork(w, 0, c))
+	reference.Fails(t, CheckWork(w, 0, slices.Repeat([]Config{c}, 20)...), "sweep fewer values")
+
+	c.Policy, w.Avatars[0].Ratings = GuideShows, func() []Rating { return nil }
+	reference.Fails(t, CheckWork(w, 0, c), "lower --steps")
+
+	c, w.Avatars = Default(), slices.Repeat(w.Avatars, 200)
+	c.GoldSteps = MaxSteps
+	reference.Must(t, CheckWork(w, 0, c))
+	reference.Fails(t, CheckWork(w, 1, c), "lower --gold-steps")
+	c.Repeats = MaxRepeats
+	reference.Fails(t, CheckWork(w, 0, c), "visits, past the limit")
+}
+
 func TestCancellingKeepsWhatWasDone(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	result, err := Run(ctx, museum(t), quick(), nil, func(*Result) { cancel() })

@@ -72,7 +72,10 @@ var startPhrases = map[simulate.Start]string{
 // verdict gives the headline contrast, the same in the other measure, and the paper's own comparison.
 func (s SimulateSummary) verdict() []string {
 	var sentences []string
-	if d := s.Verdict; d != nil {
+	if d := s.Verdict; d != nil && d.N < 2 {
+		sentences = append(sentences, fmt.Sprintf("At step %d %s differs from %s by %+.3f in %s, which one avatar or group cannot test.",
+			d.Step, startPhrases[d.Start], startPhrases[d.Against], d.Value, s.MeasureTitle(d.Measure)))
+	} else if d != nil {
 		sentence := fmt.Sprintf("At step %d %s is %s %s in %s", d.Step, startPhrases[d.Start], standing(*d), startPhrases[d.Against], s.figures(*d))
 		for _, m := range s.Tested(0)[:min(2, len(s.Tested(0)))] {
 			if other := s.Contrast(simulate.Comparison{Start: d.Start, Against: d.Against, Measure: m, Step: d.Step}); other != nil && other != d {
@@ -84,13 +87,16 @@ func (s SimulateSummary) verdict() []string {
 	sentences = append(sentences, s.lead(simulate.Random, s.Learners[0].Likeness)...)
 	sentences = append(sentences, s.lead(s.Headline.Against, simulate.Experienced)...)
 	for _, d := range s.Rivalries {
-		if d.Step == s.Config.Steps && d.Measure == s.Tested(0)[0] {
+		if d.Step == s.Config.Steps && d.Measure == s.Tested(0)[0] && d.N > 1 {
 			sentences = append(sentences, fmt.Sprintf("After %s, %s is %s %s in %s.", view.Plural(d.Step, "step"), s.Learners[0].Name, standing(d), s.Learners[d.Rival].Name, s.figures(d)))
 		}
 	}
 	m, points := s.Tested(0)[0], s.Curves[s.Focus(0)].Points
-	return append(sentences, fmt.Sprintf("From %s, the %s of %s goes from %.3f to %.3f in %s.", startPhrases[s.Headline.Start],
-		s.MeasureTitle(m), s.Learners[0].Name, points[0][m].Value, points[len(points)-1][m].Value, view.Plural(s.Config.Steps, "step")))
+	course := "is " + view.Fixed(points[0][m].Value, 3)
+	if s.Config.Steps > 0 {
+		course = fmt.Sprintf("goes from %s to %s in %s", view.Fixed(points[0][m].Value, 3), view.Fixed(points[len(points)-1][m].Value, 3), view.Plural(s.Config.Steps, "step"))
+	}
+	return append(sentences, fmt.Sprintf("From %s, the %s of %s %s.", startPhrases[s.Headline.Start], s.MeasureTitle(m), s.Learners[0].Name, course))
 }
 
 func standing(d simulate.Difference) string {
@@ -119,7 +125,7 @@ func (s SimulateSummary) figures(d simulate.Difference) string {
 func (s SimulateSummary) lead(against simulate.Start, m simulate.Measure) []string {
 	tested, ahead := false, -1
 	for _, d := range s.Contrasts {
-		if d.Learner == 0 && d.Against == against && d.Measure == m {
+		if d.Learner == 0 && d.Against == against && d.Measure == m && d.N > 1 {
 			if tested = true; d.Clear() && d.Value > 0 {
 				ahead = d.Step
 			}
@@ -131,6 +137,8 @@ func (s SimulateSummary) lead(against simulate.Start, m simulate.Measure) []stri
 		return nil
 	case ahead < 0:
 		lasting = "is never clearly ahead"
+	case s.Config.Steps == 0:
+		lasting = "is clearly ahead"
 	case ahead == s.Config.Steps:
 		lasting = "is still clearly ahead at the end"
 	}

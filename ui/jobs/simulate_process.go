@@ -25,11 +25,24 @@ func programModels(commands []string, c simulate.Config, seconds float64) ([]sim
 		if before, after, named := strings.Cut(command, "="); named && !strings.ContainsAny(before, " \t/\\\"'") {
 			name, command = before, after
 		}
+		if setsVariable(name, command) {
+			return nil, fmt.Errorf(`%[1]s= is read as the model's name, and what follows is no program; to set a variable, write "own=%[1]s=%[2]s"`, name, command)
+		}
 		models = append(models, simulate.ProgramModel(name, c, func(ctx context.Context) (simulate.Connection, error) {
 			return startProcess(ctx, command, time.Duration(seconds*float64(time.Second)))
 		}))
 	}
 	return models, nil
+}
+
+// setsVariable reports whether NAME=COMMAND looks like the shell's VARIABLE=value program.
+func setsVariable(name, command string) bool {
+	words := strings.Fields(command)
+	if name != strings.ToUpper(name) || len(words) < 2 || words[0] == "cd" || strings.ContainsAny(words[0], `="'($~`) {
+		return false
+	}
+	_, err := exec.LookPath(words[0])
+	return err != nil
 }
 
 // process is a user's model, running. It is ended, with anything that it

@@ -35,12 +35,20 @@ func (j *simulateJob) sweep(ctx context.Context, in *job.Files, publish func(job
 		}
 	}
 	r.values = slices.Compact(slices.Sorted(slices.Values(r.values)))
-	variants := make([]simulateJob, len(r.values))
+	variants, configs := make([]simulateJob, len(r.values)), make([]simulate.Config, len(r.values))
 	for i, value := range r.values {
 		variants[i] = *j
 		if err := variants[i].vary(r.setting, value); err != nil {
 			return nil, fmt.Errorf("sweep: %w", err)
 		}
+		configs[i] = variants[i].Config
+	}
+	world, err := variants[0].world(ctx, in)
+	if err == nil {
+		err = simulate.CheckWork(world, len(j.Commands), configs...)
+	}
+	if err != nil {
+		return nil, err
 	}
 	for _, variant := range variants {
 		result, err := variant.simulate(ctx, in, nil)
@@ -95,6 +103,9 @@ func (r sweepResult) Page() view.Page {
 	}
 	for _, atEnd := range atEnds {
 		for _, m := range first.Tested(0) {
+			if m == simulate.Experienced && !atEnd { // nothing has been, yet
+				continue
+			}
 			p.Charts = append(p.Charts, r.chart(m, atEnd))
 		}
 	}
@@ -129,9 +140,13 @@ func (r sweepResult) chart(m simulate.Measure, atEnd bool) view.Chart {
 	if atEnd {
 		when = "end"
 	}
+	measure := first.MeasureTitle(m)
+	if r.setting == "k" && m == simulate.NDCG {
+		measure = "held-out nDCG@k"
+	}
 	chart := view.Chart{
 		Name: fmt.Sprintf("%s-at-%s", m, when), Title: "The outcome against " + r.setting, Caption: "Bands are 95% intervals over avatars.",
-		X: view.Axis{Title: r.setting, Min: r.values[0], Max: r.values[len(r.values)-1]}, Y: view.Axis{Title: first.MeasureTitle(m) + " at the " + when + " of the visit"},
+		X: view.Axis{Title: r.setting, Min: r.values[0], Max: r.values[len(r.values)-1]}, Y: view.Axis{Title: measure + " at the " + when + " of the visit"},
 	}
 	for _, named := range first.DefaultCurves() {
 		series := view.Series{Name: named.Name, Colour: named.Colour}
