@@ -1,5 +1,7 @@
 package tui
 
+import "github.com/umeval/umeval/ui/widget"
+
 func networksPane(f *frame) *pane {
 	return &pane{name: "Networks", tabs: []*tab{
 		networksTab(f, "bn query", "network",
@@ -29,6 +31,15 @@ func networksTab(f *frame, jobName, opensOn, about string) *tab {
 			for _, stale := range []string{"evidence", "target", "arcs"} {
 				t.task.Reset(stale)
 			}
+		}
+	}
+	if jobName != "bn query" {
+		t.actions = func() []widget.Action {
+			return []widget.Action{widget.On("U", "query it", func() {
+				if f.handOn(t.attachment("save"), "learned.bif", "bn query", "network") {
+					f.tab().showing, f.tab().onForm = "network", false
+				}
+			})}
 		}
 	}
 	return t

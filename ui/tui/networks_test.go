@@ -87,3 +87,10 @@ func TestWiresNeverRunAlongEachOther(t *testing.T) {
 		t.Errorf("only %d of 300 small networks could be drawn", drawn)
 	}
 }
+
+func TestOneKeyQueriesALearnedNetwork(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := start(t).on("bn learn").press("U").shows("Wrote learned.bif", "With no evidence", "+►")
+	s.press("enter").shows("TimePressure=no adds").press("c").shows("bn query", "learned.bif").press("esc")
+	s.on("bn structure").press("U").shows("Wrote learned-2.bif", "With no evidence")
+}

@@ -1,12 +1,9 @@
 package tui
 
 import (
-	"fmt"
-	"os"
 	"strconv"
 
-	"github.com/umeval/umeval/ui/export"
-	"github.com/umeval/umeval/ui/view"
+	"github.com/umeval/umeval/ui/widget"
 )
 
 func simulatePane(f *frame) *pane {
@@ -17,6 +14,22 @@ func simulatePane(f *frame) *pane {
 	t.own = []screen{newSimulateLive(t)}
 	avatars := f.newTab("avatars")
 	avatars.about = "A conclusion holds only for the tastes that were simulated. This chooses avatars that leave no taste far from one of them."
+	avatars.actions = func() []widget.Action {
+		if avatars.task.Setup().IsExample { // its catalogue cannot be mixed with a file
+			return nil
+		}
+		return []widget.Action{widget.On("U", "simulate with them", func() {
+			catalogue := avatars.value("catalogue")
+			if f.handOn(avatars.attachment("rules"), "covering.csv", "simulate", "avatars") {
+				t.set("catalogue", catalogue)
+				for _, column := range []string{"id", "title", "text"} {
+					if names, given := avatars.task.Given(column); given {
+						t.set(column, names...)
+					}
+				}
+			}
+		})}
+	}
 	return &pane{name: "Simulate", tabs: []*tab{t, avatars}}
 }
 
@@ -24,25 +37,4 @@ func simulatePane(f *frame) *pane {
 func (t *tab) nextSeed() {
 	seed, _ := strconv.ParseUint(t.value("seed"), 10, 64) // the field holds a number
 	t.set("seed", strconv.FormatUint(seed+1, 10))
-}
-
-// openInMetrics opens a per-user table in the Metrics pane. It goes through a new
-// file, so that a saved study and the command line can name it.
-func (f *frame) openInMetrics(users view.Table, stem string) {
-	path := stem + ".csv"
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprintf("%s-%d.csv", stem, n)
-	}
-	if f.wrote(path, export.WriteFile(path, users.WriteCSV)) {
-		t := f.show("users")
-		for _, field := range t.task.Setup().Fields() { // those were for another file
-			t.task.Reset(field.Name)
-		}
-		t.set("data", path)
-	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -1,8 +1,10 @@
 package tui
 
 import (
+	"io/fs"
 	"testing"
 
+	"github.com/umeval/umeval/fixtures"
 	"github.com/umeval/umeval/model/reference"
 )
 
@@ -39,4 +41,12 @@ func TestTheExampleIsNeverMixedWithOwnFiles(t *testing.T) {
 	write(t, "rules.csv", "avatar,column,value,rating\na,id,1,9\n")
 	s := start(t, "2").set("steps", "7").press("o", "enter", "items", "enter").shows("the avatars are missing")
 	s.set("avatars", "rules.csv").shows("rules.csv:2", "rating 9 is outside").press("c").shows("--steps 7")
+}
+
+func TestOneKeySimulatesTheCoveringClass(t *testing.T) {
+	t.Chdir(t.TempDir())
+	museum, err := fs.ReadFile(fixtures.Files(), "museum.csv")
+	reference.Must(t, err)
+	write(t, "museum.csv", string(museum))
+	start(t).on("avatars").set("catalogue", "museum.csv").set("count", "7").press("U").shows("Wrote covering.csv", "mean of 7 avatars")
 }
