@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,17 @@ func (t Test) Title() string {
 	return map[Test]string{
 		T: "paired t test", Wilcoxon: "Wilcoxon signed-rank test", Randomisation: "paired randomisation test", Bootstrap: "studentised bootstrap test",
 	}[t]
+}
+
+// Interval names the interval of the mean difference that stands beside the test.
+func (t Test) Interval() string {
+	switch t {
+	case T:
+		return "95% interval"
+	case Bootstrap:
+		return "95% bootstrap interval"
+	}
+	return "95% Student's t interval" // the test has none of its own
 }
 
 // Correction names a way to allow for the number of tests.
@@ -114,6 +126,7 @@ type Pair struct {
 	// Estimate is the mean of A - B. Its interval is the bootstrap's under that test, and otherwise Student's.
 	stats.Estimate
 	P, Adjusted        float64
+	Lean               float64 // above 0 if the test favours A. Wilcoxon's ranks can lean against the mean
 	Effect             float64 // Cohen's dz: the mean difference over the differences' standard deviation
 	Wins, Ties, Losses int     // of A
 }
@@ -162,12 +175,13 @@ func Two(ctx context.Context, a, b System, c Config) (Pair, error) {
 	x, y := stats.CompletePairs(a.Values, b.Values)
 	differences := stats.Differences(x, y)
 	test, err := stats.Mean(differences), ctx.Err()
-	pair := Pair{A: a.Name, B: b.Name, MeanA: mean(x), MeanB: mean(y), Effect: test.T / math.Sqrt(float64(test.N))}
+	pair := Pair{A: a.Name, B: b.Name, MeanA: mean(x), MeanB: mean(y), Lean: test.Value, Effect: test.T / math.Sqrt(float64(test.N))}
 	switch {
 	case test.N < 2:
 		test.P = math.NaN()
 	case c.Test == Wilcoxon:
-		test.P = stats.Wilcoxon(differences).P
+		ranks := stats.Wilcoxon(differences)
+		test.P, pair.Lean = ranks.P, cmp.Or(ranks.RankBiserial, pair.Lean)
 	case c.Test == Randomisation:
 		test.P, _, err = stats.SignFlip(ctx, differences, c.Resamples, c.Seed)
 	case c.Test == Bootstrap:
@@ -206,9 +220,15 @@ func (p Pair) Needed(alpha float64) float64 {
 	return math.NaN()
 }
 
-// Reversed returns the same comparison with A and B exchanged.
-func (p Pair) Reversed() Pair {
+// IsSplit reports whether the test favours the system with the lower mean.
+func (p Pair) IsSplit() bool { return p.Lean*p.Value < 0 }
+
+// FavouredFirst returns the same comparison with the system that the test favours as A.
+func (p Pair) FavouredFirst() Pair {
+	if !(p.Lean < 0) {
+		return p
+	}
 	p.A, p.B, p.MeanA, p.MeanB, p.Wins, p.Losses = p.B, p.A, p.MeanB, p.MeanA, p.Losses, p.Wins
-	p.Value, p.Lo, p.Hi, p.Effect = -p.Value, -p.Hi, -p.Lo, -p.Effect
+	p.Value, p.Lo, p.Hi, p.Effect, p.Lean = -p.Value, -p.Hi, -p.Lo, -p.Effect, -p.Lean
 	return p
 }

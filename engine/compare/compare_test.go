@@ -114,3 +114,23 @@ func TestEveryTestHoldsItsLevel(t *testing.T) {
 		reference.Near(t, string(test)+": false positives", float64(rejected)/studies, 0.05, 0.021)
 	}
 }
+
+func TestWilcoxonCanFavourTheLowerMean(t *testing.T) {
+	few, many := compare.System{Name: "few"}, compare.System{Name: "many"}
+	for topic := range 50 { // few wins five topics by much, and loses the others by little
+		value := 0.09
+		if topic < 5 {
+			value = 1
+		}
+		few.Values, many.Values = append(few.Values, value), append(many.Values, 0.1)
+	}
+	for test, want := range map[compare.Test]string{compare.T: "few", compare.Wilcoxon: "many"} {
+		config := compare.Default()
+		config.Test = test
+		pair, err := compare.Two(ctx, few, many, config)
+		reference.Must(t, err)
+		if first := pair.FavouredFirst(); first.A != want || first.IsSplit() != (want == "many") {
+			t.Errorf("%s: %+v", test, first)
+		}
+	}
+}

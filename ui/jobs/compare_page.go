@@ -44,9 +44,7 @@ func (r CompareResult) Page() view.Page {
 	top := slices.MaxFunc(pairs, func(p, q ComparedPair) int {
 		return cmp.Or(cmp.Compare(max(p.MeanA, p.MeanB), max(q.MeanA, q.MeanB)), cmp.Compare(min(p.MeanA, p.MeanB), min(q.MeanA, q.MeanB)))
 	})
-	if top.Value < 0 {
-		top.Pair = top.Reversed()
-	}
+	top.Pair = top.FavouredFirst()
 	a, b := r.Sides(top)
 	p := view.Page{
 		Title:    "Differences between runs",
@@ -60,7 +58,7 @@ func (r CompareResult) Page() view.Page {
 		p.Say("On that measure, %d of %d pairs differ clearly.", len(differing), len(pairs))
 	}
 	p.Note("%s", r.method())
-	p.Note("The intervals are 95%% and not corrected. topics_needed takes the observed effect as true, so it is a guide for the next experiment and no evidence about this one.")
+	p.Note("topics_needed takes the observed effect as true, so it is a guide for the next experiment and no evidence about this one.")
 	if r.Tests.Test.Resamples() && r.Tests.Correction != compare.None && float64(len(pairs)) > r.Tests.Alpha*float64(r.Tests.Resamples)/10 {
 		p.Warn("With %d pairs, %d resamples are too few for a corrected p to fall well below %g; raise --resamples.", len(pairs), r.Tests.Resamples, r.Tests.Alpha)
 	}
@@ -72,17 +70,16 @@ func (r CompareResult) isClear(pair ComparedPair) bool { return pair.Adjusted < 
 
 // Verdict says in words how one pair's runs differ.
 func (r CompareResult) Verdict(compared ComparedPair) string {
-	pair, name := compared.Pair, r.Measures[compared.Measure].Name
-	if pair.Value < 0 {
-		pair = pair.Reversed()
-	}
+	pair, name := compared.FavouredFirst(), r.Measures[compared.Measure].Name
 	switch {
 	case pair.N < 2:
 		return fmt.Sprintf("%s and %s share %s, too few for a test.", pair.A, pair.B, view.Plural(pair.N, "topic"))
 	case pair.Ties == pair.N:
 		return fmt.Sprintf("%s and %s have the same %s on every topic.", pair.A, pair.B, name)
+	case pair.IsSplit():
+		return fmt.Sprintf("On %s, %s.", name, compareSplit(pair, "topic", r.correctedP(pair.Adjusted), r.isClear(compared)))
 	}
-	figures := fmt.Sprintf("by %.4f on %s (95%% interval %.4f to %.4f, %s), winning %s and losing %d", pair.Value, name, pair.Lo, pair.Hi,
+	figures := fmt.Sprintf("by %.4f on %s (%s %.4f to %.4f, %s), winning %s and losing %d", pair.Value, name, r.Tests.Test.Interval(), pair.Lo, pair.Hi,
 		r.correctedP(pair.Adjusted), view.Plural(pair.Wins, "topic"), pair.Losses)
 	if r.isClear(compared) {
 		return fmt.Sprintf("%s beats %s %s.", pair.A, pair.B, figures)
@@ -92,6 +89,21 @@ func (r CompareResult) Verdict(compared ComparedPair) string {
 		verdict += fmt.Sprintf(" A difference of that size needs about %.0f topics.", compared.needed)
 	}
 	return verdict
+}
+
+// compareSplit words a pair whose ranks favour A and whose means favour B.
+func compareSplit(pair compare.Pair, unit, p string, isClear bool) string {
+	favour := "clearly favours"
+	if !isClear {
+		favour = "leans, but not clearly, to"
+	}
+	return fmt.Sprintf("the test of ranks %s %s (%s), which is ahead for %d of %s; yet %s has the higher mean, by %.4f, since its wins are larger",
+		favour, pair.A, p, pair.Wins, view.Plural(pair.N, unit), pair.B, -pair.Value)
+}
+
+// compareIntervalCaption says what the columns lo and hi are under a test.
+func compareIntervalCaption(test compare.Test) string {
+	return "lo to hi is the " + test.Interval() + " of the mean difference, with no correction."
 }
 
 func (r CompareResult) correctedP(p float64) string {
@@ -105,6 +117,9 @@ func (r CompareResult) method() string {
 	method := "Two-sided " + r.Tests.Test.Title() + " over topics"
 	if r.Tests.Test.Resamples() {
 		method += fmt.Sprintf(" (%d resamples)", r.Tests.Resamples)
+	}
+	if len(r.Pairs) == r.tested { // one pair needs no correction
+		return method + "."
 	}
 	pairs := view.Plural(len(r.Pairs)/r.tested, "pair")
 	return method + map[compare.Correction]string{
@@ -138,7 +153,7 @@ func comparePairCells(pair compare.Pair, measure string, alpha float64) []view.C
 
 func (r CompareResult) pairsTable() view.Table {
 	t := view.Table{
-		Name: "pairs", Title: "Do the runs differ? The " + r.Tests.Test.Title(), Caption: fmt.Sprintf("* marks p_adjusted under %g.", r.Tests.Alpha),
+		Name: "pairs", Title: "Do the runs differ? The " + r.Tests.Test.Title(), Caption: fmt.Sprintf("* marks p_adjusted under %g; %s", r.Tests.Alpha, compareIntervalCaption(r.Tests.Test)),
 		Columns: append(comparePairColumns("topic", 4), view.Count("topics_needed").Explained("for a paired t test to find this effect with power 0.8")),
 	}
 	for _, pair := range r.Pairs {
@@ -167,9 +182,9 @@ func (r CompareResult) meansTable() view.Table {
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
 	}
-	t.Caption = "Letters name the runs that a mean is significantly above"
+	t.Caption = "Letters name the runs that each is significantly better than"
 	if r.Tests.Baseline != "" {
-		t.Caption = "+ and - mark a mean significantly above and below that of " + r.Tests.Baseline
+		t.Caption = "+ and - mark a run significantly better and worse than " + r.Tests.Baseline
 	}
 	t.Caption += fmt.Sprintf(" (p < %g). %s", r.Tests.Alpha, r.method())
 	return t
@@ -183,11 +198,11 @@ func (r CompareResult) marks(m int) []string {
 			continue
 		}
 		switch a, b := r.Sides(pair); {
-		case r.Tests.Baseline != "" && pair.Value > 0:
+		case r.Tests.Baseline != "" && pair.Lean > 0:
 			beaten[a] = []string{"+"}
 		case r.Tests.Baseline != "":
 			beaten[a] = []string{"-"}
-		case pair.Value > 0:
+		case pair.Lean > 0:
 			beaten[a] = append(beaten[a], r.letter(b))
 		default:
 			beaten[b] = append(beaten[b], r.letter(a))
@@ -216,13 +231,13 @@ func (r CompareResult) letter(run int) string {
 func (r CompareResult) differencesChart(pairs []ComparedPair) view.Chart {
 	name := r.Measures[pairs[0].Measure].Name
 	chart := view.Chart{
-		Name: "differences", Title: "Differences in " + name + ", with 95% intervals", Y: view.Axis{Title: "difference"}, Guides: []view.Guide{{Label: "no difference"}},
+		Name: "differences", Title: "Differences in " + name + ", each with its " + r.Tests.Test.Interval(), Y: view.Axis{Title: "difference"}, Guides: []view.Guide{{Label: "no difference"}},
 		Series: []view.Series{{Name: "clear", Style: view.Points}, {Name: "could be chance", Style: view.Points, Colour: 1}},
 	}
 	for i, compared := range pairs {
 		pair, series := compared.Pair, &chart.Series[1]
-		if r.Tests.Baseline == "" && pair.Value < 0 {
-			pair = pair.Reversed()
+		if r.Tests.Baseline == "" {
+			pair = pair.FavouredFirst()
 		}
 		if r.isClear(compared) {
 			series = &chart.Series[0]

@@ -61,11 +61,11 @@ func (r FeedbackResult) verdict(p *view.Page) {
 	name := r.Focus.Name()
 	if at := slices.IndexFunc(r.Pairs, func(pair feedback.Pair) bool { return pair.N > 1 && (pair.A == name || pair.B == name) }); at >= 0 {
 		pair := r.Pairs[at]
-		when, relation := "After feedback", "is not clearly different from"
+		when, relation, link := "After feedback", "is not clearly different from", ":"
 		if pair.Stage == feedback.Initial {
 			when = "Before any feedback"
 		}
-		if pair.Adjusted < 0.05 && pair.Value > 0 {
+		if pair.Adjusted < 0.05 && pair.Lean > 0 {
 			relation = "is clearly better than"
 		} else if pair.Adjusted < 0.05 {
 			relation = "is clearly worse than"
@@ -74,8 +74,11 @@ func (r FeedbackResult) verdict(p *view.Page) {
 		if pair.Adjusted != pair.P {
 			chance = "corrected " + chance
 		}
-		p.Say("%s, %s %s %s: %.3f against %.3f on the same documents and %s (%s).",
-			when, pair.A, relation, pair.B, pair.MeanA, pair.MeanB, feedbackQueries(pair.N), chance)
+		if pair.Adjusted < 0.05 && pair.IsSplit() {
+			link = " by the ranks of the differences, though the means are"
+		}
+		p.Say("%s, %s %s %s%s %.3f against %.3f on the same documents and %s (%s).",
+			when, pair.A, relation, pair.B, link, pair.MeanA, pair.MeanB, feedbackQueries(pair.N), chance)
 	}
 	scores := r.Focus.Scores[r.Residual]
 	gains := stats.Present(r.gains())
@@ -124,9 +127,9 @@ func (r FeedbackResult) precisionTable() view.Table {
 
 func (r FeedbackResult) pairsTable() view.Table {
 	t := view.Table{
-		Name: "pairs", Title: "Do the systems differ? " + r.Config.Test.Title(),
+		Name: "pairs", Title: "Do the systems differ? The " + r.Config.Test.Title(),
 		Caption: "Feedback runs are tested on the shared residual, and initial runs on the full collection. " +
-			"p_adjusted has Holm's correction within each; * marks those under .05.",
+			"p_adjusted has Holm's correction within each; * marks those under .05; " + compareIntervalCaption(r.Config.Test),
 		Columns: []view.Column{
 			view.Label("a"), view.Label("b"), view.Label("run"), view.Count("n"), view.Decimal("difference", 3).Explained("the mean of a - b"),
 			view.Decimal("lo", 3), view.Decimal("hi", 3), view.PValue("p"), view.PValue("p_adjusted"),

@@ -130,10 +130,11 @@ func (r UsersResult) systemsVerdict() string {
 		return ""
 	}
 	best := slices.MinFunc(tested, func(a, b users.SystemPair) int { return cmp.Compare(a.P, b.P) })
-	if best.Value < 0 {
-		best.Pair = best.Reversed()
+	if best.Pair = best.FavouredFirst(); best.IsSplit() {
+		return fmt.Sprintf("On users' %s, %s.", best.Measure, compareSplit(best.Pair, "user", "corrected "+view.P(best.Adjusted), best.Adjusted < r.tests.Alpha))
 	}
-	figures := fmt.Sprintf("%s is %.2f higher with %s than with %s (95%% interval %.2f to %.2f, corrected %s)", best.Measure, best.Value, best.A, best.B, best.Lo, best.Hi, view.P(best.Adjusted))
+	figures := fmt.Sprintf("%s is %.2f higher with %s than with %s (%s %.2f to %.2f, corrected %s)",
+		best.Measure, best.Value, best.A, best.B, r.tests.Test.Interval(), best.Lo, best.Hi, view.P(best.Adjusted))
 	if best.Adjusted < r.tests.Alpha {
 		return fmt.Sprintf("Users' %s: higher for %d of them and lower for %d.", figures, best.Wins, best.Losses)
 	}

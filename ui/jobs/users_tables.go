@@ -136,7 +136,8 @@ func usersRankCorrelations(relations []users.Relation) view.Table {
 func (r UsersResult) differencesTable(relations []users.Relation) view.Table {
 	t := view.Table{
 		Name: "differences", Title: "Do they differ? The " + r.tests.Test.Title() + " of x less y", Detail: true,
-		Caption: "A difference between two means says nothing about whether the measures go together. Only shares from 0 to 1 are compared. " + usersFamilies,
+		Caption: "A difference between two means says nothing about whether the measures go together. Only shares from 0 to 1 are compared; " +
+			compareIntervalCaption(r.tests.Test) + " " + usersFamilies,
 		Columns: append(usersRelationColumns(), usersTested(view.Decimal("difference", 2), "")...),
 	}
 	for _, c := range relations {
@@ -173,7 +174,7 @@ func (r UsersResult) systemUserTable() view.Table {
 func (r UsersResult) systemsTable() view.Table {
 	t := view.Table{
 		Name: "systems", Title: "Do the systems differ? The " + r.tests.Test.Title() + " over users",
-		Caption: "Each user counts once, with their mean over tasks on each system. p_adjusted has Holm's correction for all the rows.",
+		Caption: "Each user counts once, with their mean over tasks on each system. p_adjusted has Holm's correction for all the rows; " + compareIntervalCaption(r.tests.Test),
 		Columns: append(comparePairColumns("user", 2), view.Decimal("mean_a", 2), view.Decimal("mean_b", 2), view.Count("n").Explained("users who had both systems")),
 	}
 	for _, pair := range r.Systems {
