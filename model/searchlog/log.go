@@ -37,13 +37,7 @@ type Session struct {
 	peruser.Session
 	Line    int      // of its first row
 	Saved   []string // at its end, each once
-	Queries []Query  // each once
-}
-
-// Query is one query of a session.
-type Query struct {
-	Name  string
-	Shown []string // its results, best first, if the log has them
+	Queries []Query  // each once, and again for each other list of results that it gave
 }
 
 type action int
@@ -96,7 +90,10 @@ func FromTable(t *table.Table, keyNames peruser.Columns, names Columns) (*Log, e
 	}
 	for i := range l.Sessions {
 		s := &l.Sessions[i]
-		s.Saved, s.Queries = r.saved(sortedBy(rows[s.Session], times)), r.queries(sortedBy(rows[s.Session], ranks))
+		s.Saved = r.saved(sortedBy(rows[s.Session], times))
+		if s.Queries, err = r.queries(rows[s.Session], ranks); err != nil {
+			return nil, err
+		}
 	}
 	return l, nil
 }
@@ -218,23 +215,4 @@ func (r *reader) saved(rows []int) []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(saved))
-}
-
-func (r *reader) queries(rows []int) []Query {
-	var queries []Query
-	positions, shown := map[string]int{}, map[[2]string]bool{}
-	for _, row := range rows {
-		name := strings.Join(strings.Fields(r.query.Text(row)), " ")
-		if name == "" && r.actions[row] != show {
-			continue
-		}
-		if _, seen := positions[name]; !seen {
-			positions[name], queries = len(queries), append(queries, Query{Name: name})
-		}
-		if key := [2]string{name, r.item.Text(row)}; r.actions[row] == show && !shown[key] {
-			q := &queries[positions[name]]
-			q.Shown, shown[key] = append(q.Shown, key[1]), true
-		}
-	}
-	return queries
 }

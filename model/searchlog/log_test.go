@@ -26,6 +26,19 @@ ann,t,q,shown,c,2024-03-31 14:04:00,1
 	reference.Contains(t, log.Notes[0], "click")
 }
 
+func TestAQueryThatIsAnsweredAgainGivesAnotherList(t *testing.T) {
+	read := func(results ...string) (*Log, error) {
+		return FromTable(reference.Inline(t, "user,query,action,item,rank\nann,q,save,a,\nann,q,show,"+strings.Join(results, "\nann,q,show,")), peruser.Columns{}, Columns{})
+	}
+	log, err := read("a,1", "b,2", "b,2", "a,1", "c,2", "b,3", "a,1", "b,2")
+	reference.Must(t, err)
+	if got := fmt.Sprint(log.Sessions[0].Queries); got != "[{q [a b]} {q [a c b]}]" {
+		t.Error(got)
+	}
+	_, err = read("a,1", "c,1", "b,2", "d,2")
+	reference.Fails(t, err, `test.csv:6: column "rank": query "q" has this rank twice`)
+}
+
 func TestSaveActionsCanBeNamed(t *testing.T) {
 	rows := reference.Inline(t, "user,action,item\nann,star,a\nann,click,b\n")
 	_, err := FromTable(rows, peruser.Columns{}, Columns{})
