@@ -27,13 +27,13 @@ func Example() {
 
 // Wilcoxon's p is that of R's wilcox.test, with its correction for continuity.
 func TestRobust2003(t *testing.T) {
-	qrels, err := trec.ReadQrels(reference.Text(t, "ir/robust03/robust03_qrels.txt.gz"), "qrels")
+	qrels, err := trec.ReadQrels(t.Context(), reference.Text(t, "ir/robust03/robust03_qrels.txt.gz"), "qrels")
 	reference.Must(t, err)
 	measures, _ := measure.Parse("map")
 	e, err := measure.NewEvaluator(ctx, qrels, measures, measure.Default())
 	reference.Must(t, err)
 	system := func(name string) compare.System {
-		run, err := trec.ReadRun(reference.Text(t, "ir/robust03/runs/input."+name+".gz"), name)
+		run, err := trec.ReadRun(t.Context(), reference.Text(t, "ir/robust03/runs/input."+name+".gz"), name)
 		reference.Must(t, err)
 		scores, err := e.Evaluate(ctx, run)
 		reference.Must(t, err)

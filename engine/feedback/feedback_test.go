@@ -30,7 +30,7 @@ import (
 func read(documents, queries, judgments io.Reader) (*collection.Collection, error) {
 	d, errD := collection.ReadRecords(documents, "docs")
 	q, errQ := collection.ReadRecords(queries, "queries")
-	j, errJ := collection.ReadJudgments(judgments, "qrels")
+	j, errJ := collection.ReadJudgments(context.Background(), judgments, "qrels")
 	if err := errors.Join(errD, errQ, errJ); err != nil {
 		return nil, err
 	}
@@ -260,8 +260,8 @@ func TestExportedRunsScoreTheSame(t *testing.T) {
 		run := runOf(r, "rocchio")
 		var rankings, judgments bytes.Buffer
 		reference.Must(t, errors.Join(r.WriteRun(&rankings, run, residual, feedback.Feedback), r.WriteJudgments(&judgments, run, residual)))
-		exported, errRun := trec.ReadRun(&rankings, "run")
-		qrels, errQrels := trec.ReadQrels(&judgments, "qrels")
+		exported, errRun := trec.ReadRun(t.Context(), &rankings, "run")
+		qrels, errQrels := trec.ReadQrels(t.Context(), &judgments, "qrels")
 		reference.Must(t, errors.Join(errRun, errQrels))
 		evaluator, err := measure.NewEvaluator(t.Context(), qrels, []measure.Measure{r.Measure}, measure.Default())
 		reference.Must(t, err)

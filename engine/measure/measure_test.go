@@ -21,11 +21,11 @@ func evaluate(qrelsText, runText io.Reader, c Config, names ...string) (*Evaluat
 	if err != nil {
 		return nil, nil, err
 	}
-	qrels, err := trec.ReadQrels(qrelsText, "qrels")
+	qrels, err := trec.ReadQrels(context.Background(), qrelsText, "qrels")
 	if err != nil {
 		return nil, nil, err
 	}
-	run, err := trec.ReadRun(runText, "run")
+	run, err := trec.ReadRun(context.Background(), runText, "run")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -93,7 +93,7 @@ func TestLogsThatCannotBeScored(t *testing.T) {
 func TestSystemMeasuresAreMeansOverQueries(t *testing.T) {
 	seen := seenIn(t, "user,task,query,action,item\nann,t,red spice,save,p\nann,t,red spice,save,d\nann,t,q2,query,\nann,t,lost,query,\n"+
 		"bob,t,own,shown,x\nbob,t,own,shown,z\nbob,t,own,shown,p\ncy,t,,save,p\n", saffron)
-	run, err := trec.ReadRun(strings.NewReader("red_spice Q0 p 1 2 r\nred_spice Q0 d 2 1 r\nq2 Q0 x 1 2 r\nq2 Q0 h 2 1 r\nt Q0 p 1 1 r\n"), "run")
+	run, err := trec.ReadRun(t.Context(), strings.NewReader("red_spice Q0 p 1 2 r\nred_spice Q0 d 2 1 r\nq2 Q0 x 1 2 r\nq2 Q0 h 2 1 r\nt Q0 p 1 1 r\n"), "run")
 	reference.Must(t, err)
 	seen.Runs = map[string]*trec.Run{"": run}
 	s, err := users.FromLog(ctx, seen.Log, seen.Judgments, users.DefaultLog())

@@ -1,6 +1,7 @@
 package collection_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -26,7 +27,7 @@ func read(documents, queries, judgments string, numbering collection.Numbering) 
 	if err != nil {
 		return nil, err
 	}
-	j, err := collection.ReadJudgments(strings.NewReader(judgments), "qrels")
+	j, err := collection.ReadJudgments(context.Background(), strings.NewReader(judgments), "qrels")
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package collection
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -31,7 +32,7 @@ type row struct {
 //	query document 0 0          SMART, where every row means relevant
 //	query document              the same
 //	query document grade        Cranfield, or BEIR under its header
-func ReadJudgments(r io.Reader, name string) (*Judgments, error) {
+func ReadJudgments(ctx context.Context, r io.Reader, name string) (*Judgments, error) {
 	data, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func ReadJudgments(r io.Reader, name string) (*Judgments, error) {
 		fmt.Fprintf(&asTREC, "%s%s 0 %s %s", strings.Repeat("\n", r.line-line), unpadded(r.fields[0]), unpadded(doc), grade)
 		line = r.line
 	}
-	qrels, err := trec.ReadQrels(&asTREC, name)
+	qrels, err := trec.ReadQrels(ctx, &asTREC, name)
 	if err != nil {
 		return nil, err
 	}

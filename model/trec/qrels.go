@@ -1,6 +1,7 @@
 package trec
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -27,15 +28,15 @@ type Qrels struct {
 const qrelsLayout = "topic 0 document grade"
 
 // ReadQrels reads judgments. Two different grades for one document of a topic are an error.
-func ReadQrels(text io.Reader, name string) (*Qrels, error) {
-	topics, byTopic, err := readTopics(text, name, slices.Repeat([]lineParser{parseJudgment}, cores()))
+func ReadQrels(ctx context.Context, text io.Reader, name string) (*Qrels, error) {
+	topics, byTopic, err := readTopics(ctx, text, name, slices.Repeat([]lineParser{parseJudgment}, cores()))
 	if err != nil {
 		return nil, err
 	} else if len(topics) == 0 {
 		return nil, source.Errorf(name, 0, "there are no judgments; the file needs lines of %q", qrelsLayout)
 	}
 	judgments := make([]Judgments, len(topics))
-	err = onEveryCore(len(topics), func(_, i int) fault {
+	err = onEveryCore(ctx, len(topics), func(_, i int) fault {
 		lines, count := byTopic[topics[i]], 0
 		for range lines.all {
 			count++
@@ -88,7 +89,7 @@ func ReadSubtopics(text io.Reader, name string) ([]SubtopicJudgment, error) {
 		f.spans[2].from = f.spans[1].from // so that the record's id holds the subtopic too
 		return parseJudgment(f, line)
 	}
-	topics, byTopic, err := readTopics(text, name, []lineParser{parse})
+	topics, byTopic, err := readTopics(context.Background(), text, name, []lineParser{parse})
 	if err != nil {
 		return nil, err
 	}

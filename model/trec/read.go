@@ -7,6 +7,7 @@ package trec
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"io"
 	"maps"
@@ -84,14 +85,14 @@ func faultAt(name string, line int, format string, args ...any) fault {
 }
 
 // onEveryCore runs work for each of n pieces, and returns the fault with the lowest line.
-func onEveryCore(n int, work func(core, piece int) fault) error {
+func onEveryCore(ctx context.Context, n int, work func(core, piece int) fault) error {
 	var next atomic.Int64
 	var first fault
 	var mutex sync.Mutex
 	var group sync.WaitGroup
 	for core := range min(n, cores()) {
 		group.Go(func() {
-			for piece := int(next.Add(1)) - 1; piece < n; piece = int(next.Add(1)) - 1 {
+			for piece := int(next.Add(1)) - 1; piece < n && ctx.Err() == nil; piece = int(next.Add(1)) - 1 {
 				if f := work(core, piece); f.err != nil {
 					mutex.Lock()
 					if first.err == nil || f.line < first.line {
@@ -103,7 +104,7 @@ func onEveryCore(n int, work func(core, piece int) fault) error {
 		})
 	}
 	group.Wait()
-	return first.err
+	return cmp.Or(ctx.Err(), first.err)
 }
 
 // cores is capped where reading, which only one can do at a time, becomes the limit.
@@ -113,19 +114,19 @@ func cores() int { return min(runtime.GOMAXPROCS(0), 8) }
 type lineParser func(f *fields, line int) (value float64, wrong string)
 
 // readTopics sorts a file's lines by topic. Each of the parsers is used by one goroutine.
-func readTopics(text io.Reader, name string, parsers []lineParser) (topics []string, byTopic map[string]records, err error) {
+func readTopics(ctx context.Context, text io.Reader, name string, parsers []lineParser) (topics []string, byTopic map[string]records, err error) {
 	input, shares := &blocks{text: text}, make([]share, len(parsers))
-	err = onEveryCore(len(parsers), func(_, i int) fault {
+	err = onEveryCore(ctx, len(parsers), func(_, i int) fault {
 		defer input.stop()
-		s := &share{topics: map[string]*strings.Builder{}}
+		s := &share{topics: map[string]*pile{}}
 		f := s.read(input, name, parsers[i])
 		shares[i] = *s
 		return f
 	})
 	byTopic = map[string]records{}
 	for _, s := range shares {
-		for topic, packed := range s.topics {
-			byTopic[topic] = append(byTopic[topic], packed.String())
+		for topic, p := range s.topics {
+			byTopic[topic] = append(append(byTopic[topic], p.full...), p.last.String())
 		}
 	}
 	for _, pieces := range byTopic { // in the order of the file, where a topic's lines stand together
@@ -138,9 +139,9 @@ func firstLine(packed string) uint32 { return binary.LittleEndian.Uint32([]byte(
 
 // share is what one goroutine has read.
 type share struct {
-	topics  map[string]*strings.Builder
+	topics  map[string]*pile
 	topic   []byte // of the last line
-	pending []byte // the records since the topic changed, so that its builder grows once
+	pending []byte // the records since the topic changed, so that they are copied once
 }
 
 var byteOrderMark = []byte("\uFEFF")
@@ -178,13 +179,30 @@ func (s *share) flush() {
 	if len(s.pending) == 0 {
 		return
 	}
-	packed := s.topics[string(s.topic)]
-	if packed == nil {
-		packed = &strings.Builder{}
-		s.topics[string(s.topic)] = packed
+	p := s.topics[string(s.topic)]
+	if p == nil {
+		p = &pile{}
+		s.topics[string(s.topic)] = p
 	}
-	packed.Write(s.pending)
+	p.add(s.pending)
 	s.pending = s.pending[:0]
+}
+
+// pile gathers one topic's records. Where topics are interleaved it starts new pieces,
+// since growing one would leave each smaller copy behind as garbage.
+type pile struct {
+	full records
+	last strings.Builder
+}
+
+func (p *pile) add(packed []byte) {
+	const largestPiece = 1 << 10
+	if used := p.last.Len(); used > 0 && used+len(packed) > p.last.Cap() {
+		p.full = append(p.full, p.last.String())
+		p.last.Reset()
+		p.last.Grow(max(len(packed), min(2*used, largestPiece)))
+	}
+	p.last.Write(packed)
 }
 
 func short(word []byte) string { return source.Short(string(word)) }

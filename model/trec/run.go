@@ -3,6 +3,7 @@ package trec
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"hash/maphash"
 	"io"
@@ -66,30 +67,33 @@ func sortByScore(results []Result) {
 }
 
 // Part returns a copy of the run with only some topics, and at most depth results for each.
-func (r *Run) Part(topics []string, depth int) *Run {
+func (r *Run) Part(ctx context.Context, topics []string, depth int) (*Run, error) {
 	part := *r
 	part.Topics = slices.DeleteFunc(slices.Sorted(slices.Values(topics)), func(topic string) bool { return !r.Has(topic) })
 	part.byTopic = make(map[string]records, len(part.Topics))
 	var results []Result
 	var packed []byte
 	for _, topic := range part.Topics {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		results, packed = r.Ranking(topic, results), packed[:0]
 		for _, result := range results[:min(depth, len(results))] {
 			packed = appendRecord(packed, []byte(result.ID), result.Score, 0)
 		}
 		part.byTopic[topic] = records{string(packed)}
 	}
-	return &part
+	return &part, nil
 }
 
 // ReadRun reads a run. A document that a topic has twice is an error.
-func ReadRun(text io.Reader, name string) (*Run, error) {
+func ReadRun(ctx context.Context, text io.Reader, name string) (*Run, error) {
 	states, parsers := make([]*runParser, cores()), make([]lineParser, cores())
 	for i := range states {
 		states[i] = &runParser{}
 		parsers[i] = states[i].parse
 	}
-	topics, byTopic, err := readTopics(text, name, parsers)
+	topics, byTopic, err := readTopics(ctx, text, name, parsers)
 	if err != nil {
 		return nil, err
 	} else if len(topics) == 0 {
@@ -98,7 +102,7 @@ func ReadRun(text io.Reader, name string) (*Run, error) {
 	run := &Run{File: name, Topics: topics, byTopic: byTopic}
 	run.describe(states)
 	sets := make([]hashSet, cores())
-	err = onEveryCore(len(topics), func(core, i int) fault {
+	err = onEveryCore(ctx, len(topics), func(core, i int) fault {
 		if lines := byTopic[topics[i]]; sets[core].mayRepeat(lines) {
 			if earlier, later := lines.firstClash(func(_, _ record) bool { return true }); later.line > 0 {
 				return faultAt(name, later.line, "topic %s has document %s again, as on line %d; keep one of the two",

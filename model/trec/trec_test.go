@@ -2,7 +2,9 @@ package trec
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -15,7 +17,7 @@ import (
 
 func mustRun(t testing.TB, text string) *Run {
 	t.Helper()
-	run, err := ReadRun(strings.NewReader(text), "a.run")
+	run, err := ReadRun(t.Context(), strings.NewReader(text), "a.run")
 	reference.Must(t, err)
 	return run
 }
@@ -49,7 +51,7 @@ func TestBadRunsNameLineAndCause(t *testing.T) {
 		"1 Q0 a 1 2 x1 Q0 b 2 1 x": "two lines have run together",
 		"1 Q0 a 1 2 x\n2 Q0 a 1 2 x\n1 Q0 a 2 1 x": "a.run:3: topic 1 has document a again, as on line 1",
 	} {
-		_, err := ReadRun(strings.NewReader(text), "a.run")
+		_, err := ReadRun(t.Context(), strings.NewReader(text), "a.run")
 		reference.Fails(t, err, want)
 	}
 }
@@ -70,7 +72,7 @@ func TestBadJudgmentsNameLineAndCause(t *testing.T) {
 		"1 0 a 1\n1 a 1":            "q:2: the line has 3 field(s)",
 		"1 0 a 1\n1 0 a 1\n1 0 a 0": "q:3: topic 1 gives document a grade 0, but line 1 gave it 1",
 	} {
-		_, err := ReadQrels(strings.NewReader(text), "q")
+		_, err := ReadQrels(t.Context(), strings.NewReader(text), "q")
 		reference.Fails(t, err, want)
 	}
 }
@@ -98,10 +100,10 @@ func TestTheOrderAndEndsOfLinesDoNotMatter(t *testing.T) {
 		}
 		bad := slices.Clone(lines)
 		bad[15_000], bad[19_000] = "bad", "worse"
-		_, err := ReadRun(strings.NewReader(strings.Join(bad, end)), "a.run")
+		_, err := ReadRun(t.Context(), strings.NewReader(strings.Join(bad, end)), "a.run")
 		reference.Fails(t, err, "a.run:15001: ")
 	}
-	if part := ordered.Part([]string{"3", "none"}, 5); !slices.Equal(part.Ranking("3", nil), ordered.Ranking("3", nil)[:5]) || len(part.Topics) != 1 {
+	if part, _ := ordered.Part(t.Context(), []string{"3", "none"}, 5); !slices.Equal(part.Ranking("3", nil), ordered.Ranking("3", nil)[:5]) || len(part.Topics) != 1 {
 		t.Errorf("the part has %v", part.Ranking("3", nil))
 	}
 }
@@ -127,10 +129,24 @@ func plainLines(text string) (lines [][]string) {
 	return lines
 }
 
+// cancelAtEnd cancels once its text has been read.
+type cancelAtEnd func()
+
+func (cancel cancelAtEnd) Read([]byte) (int, error) {
+	cancel()
+	return 0, io.EOF
+}
+
+func TestACancelAfterTheLastLineIsNoticed(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := ReadRun(ctx, io.MultiReader(strings.NewReader("1 Q0 a 1 1 r\n"), cancelAtEnd(cancel)), "a.run")
+	reference.Fails(t, err, context.Canceled.Error())
+}
+
 func FuzzReadRun(f *testing.F) {
 	f.Add("1 Q0 a 1 2.5 x\r\n# c\n1 Q0 b 2 -.5 x y\n2 0 a 1 -inf x")
 	f.Fuzz(func(t *testing.T, text string) {
-		run, err := ReadRun(strings.NewReader(text), "f")
+		run, err := ReadRun(t.Context(), strings.NewReader(text), "f")
 		if err != nil {
 			reference.Fails(t, err, "f:")
 			return
@@ -152,7 +168,7 @@ func FuzzReadRun(f *testing.F) {
 func FuzzReadQrels(f *testing.F) {
 	f.Add("1 0 a 1\r\n# c\n1 Q0 b -2\n2 0 a 1.0\n1 0 a 1")
 	f.Fuzz(func(t *testing.T, text string) {
-		qrels, err := ReadQrels(strings.NewReader(text), "f")
+		qrels, err := ReadQrels(t.Context(), strings.NewReader(text), "f")
 		if err != nil {
 			reference.Fails(t, err, "f:")
 			return

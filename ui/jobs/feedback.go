@@ -157,7 +157,7 @@ func (j *feedbackJob) read(ctx context.Context, in *job.Files) (*collection.Coll
 	if err != nil {
 		return nil, nil, err
 	}
-	judgments, err := job.Load(in, j.Qrels, collection.ReadJudgments)
+	judgments, err := job.Load(in, j.Qrels, cancellably(ctx, collection.ReadJudgments))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -105,7 +106,7 @@ func (j *runInputs) score(ctx context.Context, in *job.Files, measures []measure
 		return ScoredRuns{}, err
 	}
 	evaluator := sync.OnceValues(func() (*measure.Evaluator, error) {
-		qrels, err := job.Load(in, j.Qrels, trec.ReadQrels)
+		qrels, err := job.Load(in, j.Qrels, cancellably(ctx, trec.ReadQrels))
 		if err != nil {
 			return nil, err
 		}
@@ -155,7 +156,7 @@ func (j *runInputs) scoreOne(ctx context.Context, in *job.Files, path string, ev
 	if !in.Live() || len(j.Runs) > cachedRuns {
 		read = job.Stream[*trec.Run]
 	}
-	if scored.Run, err = read(in, path, trec.ReadRun); err != nil {
+	if scored.Run, err = read(in, path, cancellably(ctx, trec.ReadRun)); err != nil {
 		return scored, err
 	}
 	e, err := evaluator()
@@ -166,11 +167,17 @@ func (j *runInputs) scoreOne(ctx context.Context, in *job.Files, path string, ev
 		return scored, err
 	}
 	if depth := max(20, keptResults/len(j.Runs)/len(scored.Topics)); !in.Live() {
-		scored.Run = scored.Part([]string{j.Topic}, math.MaxInt)
+		scored.Run, err = scored.Part(ctx, []string{j.Topic}, math.MaxInt)
 	} else if len(j.Runs) > cachedRuns && depth < 1000 {
-		scored.Run, scored.keptDepth = scored.Part(scored.Topics, depth), depth
+		scored.keptDepth = depth
+		scored.Run, err = scored.Part(ctx, scored.Topics, depth)
 	}
-	return scored, nil
+	return scored, err
+}
+
+// cancellably gives the run's context to a reader that has work left when its text ends.
+func cancellably[T any](ctx context.Context, read func(context.Context, io.Reader, string) (T, error)) func(io.Reader, string) (T, error) {
+	return func(text io.Reader, name string) (T, error) { return read(ctx, text, name) }
 }
 
 // namedRuns returns the runs scored so far, named by the first of tag, file name and path that tells them apart.

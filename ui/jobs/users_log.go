@@ -40,7 +40,7 @@ func (j *usersJob) readLog(ctx context.Context, in *job.Files) (*peruser.Study, 
 	if err != nil {
 		return nil, err
 	}
-	if seen.Runs, err = usersRuns(in, j.Runs, study); err != nil {
+	if seen.Runs, err = usersRuns(ctx, in, j.Runs, study); err != nil {
 		return nil, err
 	}
 	return study, seen.AddTo(ctx, study)
@@ -58,10 +58,10 @@ func usersJudgments(in *job.Files, path string) (*searchlog.Judgments, error) {
 }
 
 // usersRuns gives each system the run whose tag or file has its name. A lone run that has no system's name serves all.
-func usersRuns(in *job.Files, paths []string, study *peruser.Study) (map[string]*trec.Run, error) {
+func usersRuns(ctx context.Context, in *job.Files, paths []string, study *peruser.Study) (map[string]*trec.Run, error) {
 	runs := map[string]*trec.Run{}
 	for _, path := range paths {
-		run, err := job.Load(in, path, trec.ReadRun)
+		run, err := job.Load(in, path, cancellably(ctx, trec.ReadRun))
 		if err != nil {
 			return nil, err
 		}
