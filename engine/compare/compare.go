@@ -225,9 +225,21 @@ func (p Pair) IsSplit() bool { return p.Lean*p.Value < 0 }
 
 // FavouredFirst returns the same comparison with the system that the test favours as A.
 func (p Pair) FavouredFirst() Pair {
-	if !(p.Lean < 0) {
-		return p
+	if p.Lean < 0 {
+		return p.reversed()
 	}
+	return p
+}
+
+// From returns the same comparison with the named system as A.
+func (p Pair) From(name string) Pair {
+	if p.A != name {
+		return p.reversed()
+	}
+	return p
+}
+
+func (p Pair) reversed() Pair {
 	p.A, p.B, p.MeanA, p.MeanB, p.Wins, p.Losses = p.B, p.A, p.MeanB, p.MeanA, p.Losses, p.Wins
 	p.Value, p.Lo, p.Hi, p.Effect, p.Lean = -p.Value, -p.Hi, -p.Lo, -p.Effect, -p.Lean
 	return p

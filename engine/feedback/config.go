@@ -138,7 +138,7 @@ func (c Config) Validate() error {
 	case c.Depth < 1 || c.Depth > MaxDepth:
 		return fmt.Errorf("depth is %d; judge from 1 to %d documents", c.Depth, MaxDepth)
 	case c.Keep <= c.Depth || c.Keep > MaxHits:
-		return fmt.Errorf("keep is %d; retrieve more than the %d documents that are judged, and at most %d", c.Keep, c.Depth, MaxHits)
+		return fmt.Errorf("keep is %d; give --keep more than the %d documents that are judged, and at most %d", c.Keep, c.Depth, MaxHits)
 	case c.Folds < 2 || c.Folds > MaxFolds:
 		return fmt.Errorf("folds is %d; give from 2 to %d", c.Folds, MaxFolds)
 	case c.Shuffles < 0 || c.Shuffles > MaxShuffles:

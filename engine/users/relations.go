@@ -51,7 +51,7 @@ func relate(ctx context.Context, studies []*peruser.Study, c compare.Config) ([]
 		s, people, pair := studies[i/len(pairs)], users[i/len(pairs)], pairs[i%len(pairs)]
 		x, y, r := s.Measures[pair[0]], s.Measures[pair[1]], &relations[i]
 		r.Task, r.X, r.Y, r.OfSystem = s.Tasks[0], x.Name, y.Name, x.Role == peruser.OfSystem
-		if r.Correlations, err = stats.Correlate(ctx, x.Values, y.Values, people.of, c.Seed); err != nil || !isShare(x) || !isShare(y) {
+		if r.Correlations, err = stats.Correlate(ctx, x.Values, y.Values, people.of, c.Seed); err != nil || !x.IsShare() || !y.IsShare() {
 			return err
 		}
 		difference, err := compare.Two(ctx, people.meansBeside(x, y), people.meansBeside(y, x), c)
@@ -73,10 +73,6 @@ func relate(ctx context.Context, studies []*peruser.Study, c compare.Config) ([]
 		}
 	}
 	return relations, nil
-}
-
-func isShare(m peruser.Measure) bool {
-	return !slices.ContainsFunc(m.Values, func(x float64) bool { return x < 0 || x > 1 })
 }
 
 // meansBeside returns each user's mean of a measure over the sessions that have the other one too.

@@ -56,13 +56,18 @@ type Summary struct {
 	Systems   []SystemPair
 	Shares    []Share
 	Warnings  []string
+	Done      int // of Stages
 }
+
+// Stages is how many a Summary has: all but the relations, the relations, and the pooled ones.
+const Stages = 3
 
 // MaxRelations is the limit on tasks times pairs of measures.
 const MaxRelations = 200_000
 
 // Summarize describes a study. The Config chooses the paired test, and the baseline among the systems.
-func Summarize(ctx context.Context, s *peruser.Study, c compare.Config) (summary Summary, err error) {
+// Resampling users for many correlations is slow, so it publishes what it has before it starts on them.
+func Summarize(ctx context.Context, s *peruser.Study, c compare.Config, publish func(Summary)) (summary Summary, err error) {
 	if err := c.Validate(); err != nil {
 		return summary, err
 	} else if len(s.Measures) == 0 {
@@ -77,19 +82,26 @@ func Summarize(ctx context.Context, s *peruser.Study, c compare.Config) (summary
 			summary.Means = append(summary.Means, Mean{task.Tasks[0], m.Name, stats.Mean(people.means(m.Values)).Estimate})
 		}
 	}
-	if summary.Relations, err = relate(ctx, tasks, c); err != nil {
-		return summary, err
-	}
+	wholes := tasks
 	if len(tasks) > 1 {
 		pooled := *s
 		pooled.Tasks = []string{Pooled}
-		if summary.Pooled, err = relate(ctx, []*peruser.Study{&pooled}, c); err != nil {
-			return summary, err
-		}
-		tasks = append([]*peruser.Study{&pooled}, tasks...)
+		wholes = append([]*peruser.Study{&pooled}, tasks...)
 	}
-	summary.Shares = shares(tasks)
-	summary.Systems, summary.Warnings, err = compareSystems(ctx, s, c)
+	summary.Shares = shares(wholes)
+	if summary.Systems, summary.Warnings, err = compareSystems(ctx, s, c); err != nil {
+		return summary, err
+	}
+	summary.Done = 1
+	publish(summary)
+	if summary.Relations, err = relate(ctx, tasks, c); err != nil {
+		return summary, err
+	}
+	if summary.Done = 2; len(tasks) > 1 {
+		publish(summary)
+		summary.Pooled, err = relate(ctx, wholes[:1], c)
+	}
+	summary.Done = Stages
 	return summary, err
 }
 

@@ -108,7 +108,7 @@ func summarize(t *testing.T, rows *table.Table, columns peruser.Columns) users.S
 	s, err := peruser.FromTable(rows, columns)
 	reference.Must(t, err)
 	reference.Must(t, s.Select(columns))
-	summary, err := users.Summarize(ctx, users.WithF(s), compare.Default())
+	summary, err := users.Summarize(ctx, users.WithF(s), compare.Default(), func(users.Summary) {})
 	reference.Must(t, err)
 	return summary
 }
@@ -149,7 +149,7 @@ func TestAChoiceMadeOnceCountsOnce(t *testing.T) {
 	s, err := peruser.FromTable(reference.Inline(t, "user,task,x\n1,s,1\n1,t,1\n2,s,1\n3,s,1\n4,t,1\n"), peruser.Columns{})
 	reference.Must(t, err)
 	reference.Must(t, s.Join(reference.Inline(t, "user,prefers\n1,accuracy\n2,coverage\n3,accuracy\n4,accuracy\n"), peruser.Columns{}))
-	summary, err := users.Summarize(ctx, s, compare.Default())
+	summary, err := users.Summarize(ctx, s, compare.Default(), func(users.Summary) {})
 	reference.Must(t, err)
 	if shares := summary.Shares; len(shares) != 2 || shares[0].Count != 3 || shares[0].N != 4 {
 		t.Errorf("%+v", shares)

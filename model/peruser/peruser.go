@@ -52,6 +52,11 @@ type Measure struct {
 	Values []float64
 }
 
+// IsShare reports whether every value lies from 0 to 1.
+func (m Measure) IsShare() bool {
+	return !slices.ContainsFunc(m.Values, func(x float64) bool { return x < 0 || x > 1 })
+}
+
 // Choice is a question with a few answers, such as whether accuracy or coverage matters more.
 type Choice struct {
 	Name string

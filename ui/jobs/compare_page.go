@@ -49,7 +49,7 @@ func (r CompareResult) Page() view.Page {
 	p := view.Page{
 		Title:    "Differences between runs",
 		Resolved: map[string]string{"measure": "map"},
-		Charts:   []view.Chart{r.differencesChart(pairs), r.GapsChart(a, b, lead), r.curvesChart()},
+		Charts:   []view.Chart{r.differencesChart(pairs, top.A), r.GapsChart(a, b, lead), r.curvesChart()},
 		Tables:   []view.Table{r.pairsTable(), r.meansTable(), r.TopicsTable(a, b, lead)},
 	}
 	p.Say("%s", r.Verdict(top))
@@ -81,10 +81,14 @@ func (r CompareResult) Verdict(compared ComparedPair) string {
 	}
 	figures := fmt.Sprintf("by %.4f on %s (%s %.4f to %.4f, %s), winning %s and losing %d", pair.Value, name, r.Tests.Test.Interval(), pair.Lo, pair.Hi,
 		r.correctedP(pair.Adjusted), view.Plural(pair.Wins, "topic"), pair.Losses)
-	if r.isClear(compared) {
-		return fmt.Sprintf("%s beats %s %s.", pair.A, pair.B, figures)
+	beats, leads := "beats", "leads"
+	if !r.Measures[compared.Measure].HigherIsBetter() {
+		beats, leads = "is above", "is above"
 	}
-	verdict := fmt.Sprintf("%s leads %s %s, but that could be chance.", pair.A, pair.B, figures)
+	if r.isClear(compared) {
+		return fmt.Sprintf("%s %s %s %s.", pair.A, beats, pair.B, figures)
+	}
+	verdict := fmt.Sprintf("%s %s %s %s, but that could be chance.", pair.A, leads, pair.B, figures)
 	if compared.needed > float64(pair.N) {
 		verdict += fmt.Sprintf(" A difference of that size needs about %.0f topics.", compared.needed)
 	}
@@ -182,9 +186,9 @@ func (r CompareResult) meansTable() view.Table {
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
 	}
-	t.Caption = "Letters name the runs that each is significantly better than"
+	t.Caption = "Letters name the runs that each is significantly above"
 	if r.Tests.Baseline != "" {
-		t.Caption = "+ and - mark a run significantly better and worse than " + r.Tests.Baseline
+		t.Caption = "+ and - mark a run significantly above and below " + r.Tests.Baseline
 	}
 	t.Caption += fmt.Sprintf(" (p < %g). %s", r.Tests.Alpha, r.method())
 	return t
@@ -228,21 +232,34 @@ func (r CompareResult) letter(run int) string {
 	return string(rune('a' + run))
 }
 
-func (r CompareResult) differencesChart(pairs []ComparedPair) view.Chart {
+// differencesChart shows every pair or, where their names would not fit, those of the best run.
+func (r CompareResult) differencesChart(pairs []ComparedPair, best string) view.Chart {
+	const mostPairs = 6
 	name := r.Measures[pairs[0].Measure].Name
 	chart := view.Chart{
 		Name: "differences", Title: "Differences in " + name + ", each with its " + r.Tests.Test.Interval(), Y: view.Axis{Title: "difference"}, Guides: []view.Guide{{Label: "no difference"}},
 		Series: []view.Series{{Name: "clear", Style: view.Points}, {Name: "could be chance", Style: view.Points, Colour: 1}},
 	}
+	ofBest := r.Tests.Baseline == "" && len(pairs) > mostPairs
+	if ofBest {
+		pairs = slices.DeleteFunc(slices.Clone(pairs), func(pair ComparedPair) bool { return pair.A != best && pair.B != best })
+		chart.Y.Title = best + " less each run"
+	} else if r.Tests.Baseline != "" {
+		chart.Y.Title = "each run less " + r.Tests.Baseline
+	}
 	for i, compared := range pairs {
-		pair, series := compared.Pair, &chart.Series[1]
-		if r.Tests.Baseline == "" {
+		pair, label, series := compared.Pair, compared.A, &chart.Series[1]
+		if ofBest {
+			pair = pair.From(best)
+			label = pair.B
+		} else if r.Tests.Baseline == "" {
 			pair = pair.FavouredFirst()
+			label = pair.A + " − " + pair.B
 		}
 		if r.isClear(compared) {
 			series = &chart.Series[0]
 		}
-		chart.X.Categories = append(chart.X.Categories, pair.A+" − "+pair.B)
+		chart.X.Categories = append(chart.X.Categories, label)
 		series.AddInterval(float64(i), pair.Value, pair.Lo, pair.Hi)
 	}
 	chart.Series = slices.DeleteFunc(chart.Series, func(s view.Series) bool {

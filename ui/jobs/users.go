@@ -103,7 +103,7 @@ func (j *usersJob) Fields() []job.Field {
 
 func (j *usersJob) showsExampleLog() bool { return j.Path == usersExampleTable && j.Example == "log" }
 
-func (j *usersJob) Run(ctx context.Context, in *job.Files, _ func(job.Result)) (job.Result, error) {
+func (j *usersJob) Run(ctx context.Context, in *job.Files, publish func(job.Result)) (job.Result, error) {
 	r := UsersResult{tests: j.Tests, isExampleLog: j.showsExampleLog()}
 	if r.isExampleLog {
 		file := func(name string) string { return job.ExamplePath("sessions/" + name) }
@@ -127,11 +127,16 @@ func (j *usersJob) Run(ctx context.Context, in *job.Files, _ func(job.Result)) (
 			return nil, err
 		}
 	}
-	if r.Summary, err = users.Summarize(ctx, r.Study, j.Tests); err != nil {
+	if r.X, r.Y, err = usersAxes(r.Study, j.X, j.Y); err != nil {
 		return nil, err
 	}
-	r.X, r.Y, err = usersAxes(r.Study, j.X, j.Y)
-	return r, err
+	with := func(summary users.Summary) UsersResult {
+		shown := r
+		shown.Summary = summary
+		return shown
+	}
+	summary, err := users.Summarize(ctx, r.Study, j.Tests, func(partial users.Summary) { publish(with(partial)) })
+	return with(summary), err
 }
 
 // read returns the sessions of the table or the log, with their ratings.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/umeval/umeval/engine/compare"
 	"github.com/umeval/umeval/engine/stats"
 	"github.com/umeval/umeval/engine/users"
@@ -24,6 +26,20 @@ type UsersResult struct {
 	isExampleLog bool
 }
 
+// Progress implements job.Progressing.
+func (r UsersResult) Progress() (done, total int) { return r.Done, users.Stages }
+
+// usersDigits returns the decimals that show two digits of each measure's largest value, such as a click rate's.
+func usersDigits(measures ...peruser.Measure) int {
+	digits := 2
+	for _, m := range measures {
+		if largest := floats.Norm(stats.Present(m.Values), math.Inf(1)); largest > 0 {
+			digits = max(digits, min(12, 1-int(math.Floor(math.Log10(largest)))))
+		}
+	}
+	return digits
+}
+
 // ExampleNote labels the second built-in example.
 func (r UsersResult) ExampleNote() string {
 	if r.isExampleLog {
@@ -35,6 +51,9 @@ func (r UsersResult) ExampleNote() string {
 // usersAxes returns the chosen measures. By default they are a system measure
 // and recall, or else recall and precision.
 func usersAxes(s *peruser.Study, xName, yName string) (x, y *peruser.Measure, err error) {
+	if len(s.Measures) == 0 {
+		return nil, nil, nil // Summarize says so
+	}
 	for _, name := range []string{xName, yName} {
 		if _, err := s.Need(name); name != "" && err != nil {
 			return nil, nil, err
@@ -59,7 +78,7 @@ func (r UsersResult) Page() view.Page {
 	p := view.Page{
 		Title:    "Each user's effectiveness and satisfaction",
 		Tables:   r.tables(),
-		Charts:   []view.Chart{r.scatter(), r.meansChart()},
+		Charts:   append([]view.Chart{r.scatter()}, r.meansCharts()...),
 		Notes:    slices.Clone(s.Notes),
 		Warnings: slices.Concat(s.Warnings, r.Warnings),
 		Resolved: map[string]string{
@@ -84,7 +103,7 @@ func (r UsersResult) spread() string {
 	var parts []string
 	for _, m := range slices.Compact([]*peruser.Measure{r.Y, r.X}) {
 		if values := stats.Present(m.Values); len(values) > 0 {
-			parts = append(parts, fmt.Sprintf("%s runs from %.2f to %.2f", m.Name, slices.Min(values), slices.Max(values)))
+			parts = append(parts, fmt.Sprintf("%s runs from %s to %s", m.Name, view.Fixed(slices.Min(values), usersDigits(*m)), view.Fixed(slices.Max(values), usersDigits(*m))))
 		}
 	}
 	if len(parts) == 0 {
@@ -133,8 +152,9 @@ func (r UsersResult) systemsVerdict() string {
 	if best.Pair = best.FavouredFirst(); best.IsSplit() {
 		return fmt.Sprintf("On users' %s, %s.", best.Measure, compareSplit(best.Pair, "user", "corrected "+view.P(best.Adjusted), best.Adjusted < r.tests.Alpha))
 	}
-	figures := fmt.Sprintf("%s is %.2f higher with %s than with %s (%s %.2f to %.2f, corrected %s)",
-		best.Measure, best.Value, best.A, best.B, r.tests.Test.Interval(), best.Lo, best.Hi, view.P(best.Adjusted))
+	digits := usersDigits(*r.Study.Measure(best.Measure))
+	figures := fmt.Sprintf("%s is %s higher with %s than with %s (%s %s to %s, corrected %s)",
+		best.Measure, view.Fixed(best.Value, digits), best.A, best.B, r.tests.Test.Interval(), view.Fixed(best.Lo, digits), view.Fixed(best.Hi, digits), view.P(best.Adjusted))
 	if best.Adjusted < r.tests.Alpha {
 		return fmt.Sprintf("Users' %s: higher for %d of them and lower for %d.", figures, best.Wins, best.Losses)
 	}
@@ -154,77 +174,4 @@ func (r UsersResult) sharesVerdict() string {
 		}
 	}
 	return ""
-}
-
-// scatter has a series for each system, or else for each task while the colours last.
-func (r UsersResult) scatter() view.Chart {
-	s := r.Study
-	chart := view.Chart{
-		Name: "scatter", Title: r.Y.Name + " against " + r.X.Name + r.plottedCorrelation(), Caption: "Each point is one user on one task.",
-		X: r.axis(r.X), Y: r.axis(r.Y),
-	}
-	groups, groupOf := s.Tasks, func(s peruser.Session) string { return s.Task }
-	if len(s.Systems) > 1 {
-		groups, groupOf = s.Systems, func(s peruser.Session) string { return s.System }
-	}
-	if len(groups) > len(view.Palette) {
-		groups = []string{""}
-	}
-	style := view.Points
-	if len(s.Sessions) > 300 {
-		style = view.Dots
-	}
-	for i, name := range groups {
-		chart.Series = append(chart.Series, view.Series{Name: name, Style: style, Colour: i})
-	}
-	for row, session := range s.Sessions {
-		chart.Series[max(0, slices.Index(groups, groupOf(session)))].Add(r.X.Values[row], r.Y.Values[row])
-	}
-	return chart
-}
-
-// plottedCorrelation gives r of the scatter plot's measures over all its points, if they were tested.
-func (r UsersResult) plottedCorrelation() string {
-	whole := r.Pooled
-	if len(r.Study.Tasks) == 1 {
-		whole = r.Relations
-	}
-	for _, c := range whole {
-		if plotted := []string{r.X.Name, r.Y.Name}; slices.Contains(plotted, c.X) && slices.Contains(plotted, c.Y) && !math.IsNaN(c.Pearson.Lo) {
-			return fmt.Sprintf(": r = %s (%s to %s)", view.Fixed(c.Pearson.Value, 2), view.Fixed(c.Pearson.Lo, 2), view.Fixed(c.Pearson.Hi, 2))
-		}
-	}
-	return ""
-}
-
-func (r UsersResult) axis(m *peruser.Measure) view.Axis {
-	switch {
-	case m.Role == peruser.OfSystem:
-		return view.Axis{Title: "the system's " + m.Name}
-	case m.Name == r.Study.Columns.Precision || m.Name == r.Study.Columns.Recall:
-		return view.Axis{Title: m.Name, Max: 1}
-	}
-	return view.Axis{Title: m.Name}
-}
-
-func (r UsersResult) meansChart() view.Chart {
-	measures, tasks := r.Study.Measures, r.Study.Tasks
-	chart := view.Chart{Name: "intervals", Title: "Means over users, with 95% intervals", Y: view.Axis{Title: "mean"}}
-	if len(tasks) > len(view.Palette) {
-		tasks, chart.Title = tasks[:len(view.Palette)], fmt.Sprintf("%s: the first %d tasks", chart.Title, len(view.Palette))
-	}
-	for i, task := range tasks {
-		chart.Series = append(chart.Series, view.Series{Name: task, Style: view.Points, Colour: i})
-	}
-	for m, measure := range measures {
-		if measure.Role != peruser.OfUser && measure.Name != users.FName {
-			continue
-		}
-		for i := range tasks {
-			mean := r.Means[i*len(measures)+m]
-			chart.Series[i].AddInterval(float64(len(chart.X.Categories))+view.Dodge(i, len(tasks)), mean.Value, mean.Lo, mean.Hi)
-		}
-		chart.X.Categories = append(chart.X.Categories, measure.Name)
-	}
-	return chart
 }

@@ -29,6 +29,9 @@ func (r UsersResult) tables() []view.Table {
 	return slices.DeleteFunc(tables, func(t view.Table) bool { return len(t.Rows) == 0 && t.Name != "correlations" })
 }
 
+// digits returns the decimals of a column that holds every measure.
+func (r UsersResult) digits() int { return usersDigits(r.Study.Measures...) }
+
 func (r UsersResult) usersTable() view.Table {
 	s := r.Study
 	t := view.Table{Name: "users", Title: "Each user", Columns: []view.Column{view.Label("user"), view.Label("task")}}
@@ -44,7 +47,7 @@ func (r UsersResult) usersTable() view.Table {
 	measures := scoreLast(scorePositions(len(s.Measures)), func(i int) bool { return s.Measures[i].Role >= peruser.Derived && s.Measures[i].Name != users.FName })
 	for _, i := range measures {
 		m := s.Measures[i]
-		column := view.Decimal(m.Name, 2).WithBar()
+		column := view.Decimal(m.Name, usersDigits(m)).WithBar()
 		if m.Role == peruser.Tally {
 			column = view.Count(m.Name)
 		}
@@ -69,8 +72,8 @@ func (r UsersResult) usersTable() view.Table {
 // usersEstimate returns the columns of a value and its interval, which usersEstimateCells fills.
 func usersEstimate(value view.Column, prefix string) []view.Column {
 	return []view.Column{
-		value, view.Decimal(prefix+"lo", 2).Explained("the lower end of the 95% interval of " + value.Name),
-		view.Decimal(prefix+"hi", 2).Explained("the upper end of the 95% interval of " + value.Name),
+		value, view.Decimal(prefix+"lo", value.Digits).Explained("the lower end of the 95% interval of " + value.Name),
+		view.Decimal(prefix+"hi", value.Digits).Explained("the upper end of the 95% interval of " + value.Name),
 	}
 }
 
@@ -78,7 +81,7 @@ func usersEstimateCells(e stats.Estimate) []view.Cell { return view.Numbers(e.Va
 
 func (r UsersResult) meansTable() view.Table {
 	t := view.Table{Name: "means", Title: "Means over users, with 95% intervals", Columns: append(
-		[]view.Column{view.Label("task"), view.Label("measure"), view.Count("n")}, usersEstimate(view.Decimal("mean", 2).WithBar(), "")...)}
+		[]view.Column{view.Label("task"), view.Label("measure"), view.Count("n")}, usersEstimate(view.Decimal("mean", r.digits()).WithBar(), "")...)}
 	for _, m := range r.Means {
 		t.Add(append([]view.Cell{view.Text(m.Task), view.Text(m.Measure), view.Int(m.N)}, usersEstimateCells(m.Estimate)...)...)
 	}
@@ -138,7 +141,7 @@ func (r UsersResult) differencesTable(relations []users.Relation) view.Table {
 		Name: "differences", Title: "Do they differ? The " + r.tests.Test.Title() + " of x less y", Detail: true,
 		Caption: "A difference between two means says nothing about whether the measures go together. Only shares from 0 to 1 are compared; " +
 			compareIntervalCaption(r.tests.Test) + " " + usersFamilies,
-		Columns: append(usersRelationColumns(), usersTested(view.Decimal("difference", 2), "")...),
+		Columns: append(usersRelationColumns(), usersTested(view.Decimal("difference", r.digits()), "")...),
 	}
 	for _, c := range relations {
 		if d := c.Difference; d != nil {
@@ -175,7 +178,8 @@ func (r UsersResult) systemsTable() view.Table {
 	t := view.Table{
 		Name: "systems", Title: "Do the systems differ? The " + r.tests.Test.Title() + " over users",
 		Caption: "Each user counts once, with their mean over tasks on each system. p_adjusted has Holm's correction for all the rows; " + compareIntervalCaption(r.tests.Test),
-		Columns: append(comparePairColumns("user", 2), view.Decimal("mean_a", 2), view.Decimal("mean_b", 2), view.Count("n").Explained("users who had both systems")),
+		Columns: append(comparePairColumns("user", r.digits()), view.Decimal("mean_a", r.digits()), view.Decimal("mean_b", r.digits()),
+			view.Count("n").Explained("users who had both systems")),
 	}
 	for _, pair := range r.Systems {
 		t.Add(append(comparePairCells(pair.Pair, pair.Measure, r.tests.Alpha), view.Numbers(pair.MeanA, pair.MeanB, float64(pair.N))...)...)
