@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"bytes"
 	"io"
+	"os"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -10,12 +12,14 @@ import (
 
 // painter puts each view on the terminal as soon as it is made. Bubble Tea paints
 // only on a timer, which either delays keys or, set fast, uses 2% of a core while
-// idle. With a painter the timer runs once a second, and only repeats what is there.
+// idle. So that timer is set slow, and given only a placeholder to paint.
 type painter struct {
 	tea.Model
 	terminal io.Writer
 	painted  []string // nil when the screen must be cleared
 }
+
+const placeholder = "\x00"
 
 func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 	switch msg.(type) {
@@ -27,8 +31,7 @@ func (p *painter) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 }
 
 func (p *painter) View() string {
-	screen := p.Model.View()
-	lines := strings.Split(screen, "\n")
+	lines := strings.Split(p.Model.View(), "\n")
 	var changes strings.Builder
 	if p.painted == nil {
 		changes.WriteString(ansi.EraseEntireScreen)
@@ -41,5 +44,15 @@ func (p *painter) View() string {
 	if p.painted = lines; changes.Len() > 0 {
 		_, _ = io.WriteString(p.terminal, changes.String()) // Bubble Tea notices a terminal that has gone
 	}
-	return screen
+	return placeholder
+}
+
+// modesOnly is the terminal as Bubble Tea sees it: it may set modes, but not paint.
+type modesOnly struct{ *os.File }
+
+func (t modesOnly) Write(sequence []byte) (int, error) {
+	if bytes.Contains(sequence, []byte(placeholder)) {
+		return len(sequence), nil
+	}
+	return t.File.Write(sequence)
 }

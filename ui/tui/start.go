@@ -28,7 +28,7 @@ func Start(ctx context.Context, w *job.Workspace, display cli.Display) error {
 	// Engines keep every core busy. With threads to spare, a key need not wait for one to yield.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(1)}
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithFPS(1), tea.WithOutput(modesOnly{os.Stdout})}
 	if display.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}

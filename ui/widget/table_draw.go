@@ -52,7 +52,7 @@ func summarise(t view.Table) []columnStats {
 // widths shares a line out among the columns. Short of room it shortens long
 // labels and headings, never a number; with room to spare it lengthens the bars.
 func (t *Table) widths(room int) []int {
-	const shortestBar, longestBar, shortestHeading, shortestLabel = 3, 12, 7, 8
+	const shortestBar, longestBar, shortestHeading, shortestLabel = 3, 12, 7, 12
 	widths, floors := make([]int, len(t.stats)), make([]int, len(t.stats))
 	spare := room + 2
 	for i, column := range t.data.Columns {
