@@ -89,10 +89,16 @@ func (b *builder) open(records []record) error {
 		rows = rows[extra:]
 	}
 	b.table.Header, b.table.headerLine = header.cells, header.line
+	b.table.folded = map[string][]int{}
+	for i, name := range header.cells {
+		if name != "" {
+			b.table.folded[Fold(name)] = append(b.table.folded[Fold(name)], i)
+		}
+	}
 	b.text.Grow(b.sizeHint)
 	// Each cell of a real file costs a byte, which bounds a hint inflated by blank lines.
-	b.table.offsets = make([]int, 1, min(b.rowsHint*len(header.cells), b.sizeHint)+1)
-	b.table.lines = make([]int, 0, b.rowsHint)
+	b.table.offsets = make([]uint32, 1, min(b.rowsHint*len(header.cells), b.sizeHint, MaxCells)+1)
+	b.table.lines = make([]int32, 0, min(b.rowsHint, MaxCells))
 	for _, r := range rows {
 		if err := b.add(r); err != nil {
 			return err
@@ -149,6 +155,9 @@ func countQualtricsRows(header record, rows []record) int {
 
 func (b *builder) add(r record) error {
 	columns := len(b.table.Header)
+	if len(b.table.offsets)+columns > MaxCells+1 {
+		return errTooLarge(b.table.Name)
+	}
 	if len(r.cells) != columns {
 		_, width := r.filled()
 		_, named := record{cells: b.table.Header}.filled()
@@ -163,10 +172,17 @@ func (b *builder) add(r record) error {
 		if i < len(r.cells) {
 			b.text.WriteString(r.cells[i])
 		}
-		b.table.offsets = append(b.table.offsets, b.text.Len())
+		b.table.offsets = append(b.table.offsets, uint32(b.text.Len()))
 	}
-	b.table.lines = append(b.table.lines, r.line)
+	b.table.lines = append(b.table.lines, int32(r.line))
+	if b.text.Len() > MaxBytes {
+		return errTooLarge(b.table.Name)
+	}
 	return nil
+}
+
+func errTooLarge(name string) error {
+	return source.Errorf(name, 0, "the table is past the limit of 1 GiB or 2^28 cells; keep only the rows and columns that are needed")
 }
 
 func (b *builder) finish() (*Table, error) {

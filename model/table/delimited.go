@@ -14,9 +14,12 @@ import (
 
 // Read reads delimited text, which must be UTF-8 (see source.Text).
 func Read(r io.Reader, name string, options Options) (*Table, error) {
-	data, err := io.ReadAll(r)
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
 	if err != nil {
 		return nil, err
+	}
+	if len(data) > MaxBytes {
+		return nil, errTooLarge(name)
 	}
 	if at := bytes.IndexByte(data, 0); at >= 0 {
 		return nil, source.Errorf(name, 1+bytes.Count(data[:at], []byte{'\n'}), "a NUL byte is not text; save the table as CSV or .xlsx, or give --encoding utf-16le if it is UTF-16")

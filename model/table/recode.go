@@ -8,7 +8,7 @@ import "strings"
 func (c Column) Recoded(recode func(row int, cell string) string) Column {
 	t := &Table{
 		Name: c.table.Name, Header: []string{c.Name}, headerLine: c.table.headerLine, lines: c.table.lines,
-		offsets: make([]int, 1, c.Len()+1),
+		offsets: make([]uint32, 1, c.Len()+1),
 	}
 	if mark, err := c.decimalMark(); err == nil {
 		t.decimal = map[byte]string{'.': "point", ',': "comma"}[mark]
@@ -16,7 +16,7 @@ func (c Column) Recoded(recode func(row int, cell string) string) Column {
 	var text strings.Builder
 	for row := range c.Len() {
 		text.WriteString(recode(row, c.Text(row)))
-		t.offsets = append(t.offsets, text.Len())
+		t.offsets = append(t.offsets, uint32(text.Len()))
 	}
 	t.text = text.String()
 	return Column{Name: c.Name, table: t}

@@ -13,10 +13,16 @@ import (
 	"github.com/umeval/umeval/model/source"
 )
 
+// The limits of a table, all of which is held in memory.
+const (
+	MaxBytes = 1 << 30
+	MaxCells = 1 << 28
+)
+
 // Options settle what a file leaves ambiguous.
 type Options struct {
 	Decimal string // "point" or "comma"; empty to tell from the file
-	Sheet   string // of a workbook; may be empty if only one sheet has cells
+	Sheet   string // of a workbook; may be empty if only one sheet holds a table
 }
 
 // Table is a header and rows of text cells. It is immutable, so it can be shared.
@@ -27,20 +33,21 @@ type Table struct {
 
 	headerLine int
 	decimal    string
-	text       string // all cells end to end, row by row: a million rows cost the collector nothing
-	offsets    []int  // cell i is text[offsets[i]:offsets[i+1]]
-	lines      []int
+	text       string   // all cells end to end, row by row: a million rows cost the collector nothing
+	offsets    []uint32 // cell i is text[offsets[i]:offsets[i+1]]
+	lines      []int32
+	folded     map[string][]int // the columns with each folded name
 }
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.lines) }
 
 // Line returns the line of the file on which a row starts.
-func (t *Table) Line(row int) int { return t.lines[row] }
+func (t *Table) Line(row int) int { return int(t.lines[row]) }
 
 // Errorf returns an error located at a row.
 func (t *Table) Errorf(row int, format string, args ...any) error {
-	return source.Errorf(t.Name, t.lines[row], format, args...)
+	return source.Errorf(t.Name, t.Line(row), format, args...)
 }
 
 // Columns returns every column that has a name, in order.
@@ -100,18 +107,8 @@ func (t *Table) PickOptional(chosen string, usual ...string) (Column, error) {
 }
 
 func (t *Table) matching(name string) []int {
-	var exact, loose []int
-	folded := Fold(name)
-	for i, header := range t.Header {
-		switch {
-		case header == "":
-		case header == name:
-			exact = append(exact, i)
-		case Fold(header) == folded:
-			loose = append(loose, i)
-		}
-	}
-	if len(exact) > 0 {
+	loose := t.folded[Fold(name)]
+	if exact := slices.DeleteFunc(slices.Clone(loose), func(i int) bool { return t.Header[i] != name }); len(exact) > 0 {
 		return exact
 	}
 	return loose

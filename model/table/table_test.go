@@ -133,10 +133,13 @@ func TestWorkbooks(t *testing.T) {
 	}
 	_, err := book.NewSheet("Notes")
 	reference.Must(t, err)
+	reference.Must(t, book.SetCellStr("Notes", "A1", "text"))
 	if got, err := read(table.Options{}); got != clean {
 		t.Errorf("got %s, %v", got, err)
 	}
-	reference.Must(t, book.SetCellStr("Notes", "A1", "text"))
+	for _, cell := range []string{"B1", "A2", "B2"} {
+		reference.Must(t, book.SetCellStr("Notes", cell, "a second table"))
+	}
 	_, err = read(table.Options{})
 	reference.Fails(t, err, "--sheet", "Sheet1, Notes")
 	if got, err := read(table.Options{Sheet: "Sheet1"}); got != clean {

@@ -1,6 +1,9 @@
 package table
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -10,13 +13,10 @@ import (
 	"github.com/umeval/umeval/model/source"
 )
 
-// maxWorkbook bounds a workbook's unpacked size, all of which is held in memory.
-const maxWorkbook = 1 << 30
-
 // ReadWorkbook reads one sheet of an .xlsx file. Numbers come as stored, not as
 // their cell's format rounds them.
 func ReadWorkbook(r io.Reader, name string, options Options) (*Table, error) {
-	book, err := excelize.OpenReader(r, excelize.Options{RawCellValue: true, UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook})
+	book, err := excelize.OpenReader(r, excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
 		return nil, source.Errorf(name, 0, "cannot open the workbook (%v); save it again as .xlsx or CSV", err)
 	}
@@ -28,30 +28,52 @@ func ReadWorkbook(r io.Reader, name string, options Options) (*Table, error) {
 		}
 		sheets = []string{options.Sheet}
 	}
-	var rows [][]string
-	var filled []string
-	for _, sheet := range sheets {
-		cells, err := book.GetRows(sheet)
-		if err != nil {
-			return nil, source.Errorf(name, 0, "cannot read sheet %q (%v); save it as CSV", sheet, err)
+	b := builder{table: Table{Name: name, decimal: options.Decimal}, padShortRows: true}
+	if len(sheets) > 1 {
+		tables := slices.DeleteFunc(slices.Clone(sheets), func(sheet string) bool { return !holdsTable(book, sheet) })
+		if len(tables) != 1 {
+			return nil, source.Errorf(name, 0, "it is not clear which sheet holds the data; choose one with --sheet from %s", source.List(sheets))
 		}
-		if len(cells) > 0 {
-			rows, filled = cells, append(filled, sheet)
-		}
+		sheets = tables
+		b.table.Notes = []string{fmt.Sprintf("%s: read sheet %q, since no other holds a table", name, sheets[0])}
+	} else if len(sheets) == 0 {
+		return nil, source.Errorf(name, 0, "the workbook has no sheet; save it again as .xlsx or CSV")
 	}
-	if len(filled) > 1 {
-		return nil, source.Errorf(name, 0, "several sheets have cells; choose one with --sheet from %s", source.List(filled))
+	t, err := b.build(sheetRows(book, sheets[0]))
+	if _, located := errors.AsType[*source.Error](err); err != nil && !located {
+		return nil, source.Errorf(name, 0, "cannot read sheet %q (%v); save it as CSV", sheets[0], err)
 	}
-	b := builder{table: Table{Name: name, decimal: options.Decimal}, padShortRows: true, rowsHint: len(rows)}
+	return t, err
+}
+
+// sheetRows returns a function that reads a sheet's next row, so that it is never all in memory twice.
+func sheetRows(book *excelize.File, sheet string) func() (record, error) {
+	rows, err := book.Rows(sheet)
 	line := 0
-	return b.build(func() (record, error) {
-		if line == len(rows) {
-			return record{}, io.EOF
+	return func() (record, error) {
+		if err != nil {
+			return record{}, err
 		}
-		for i, cell := range rows[line] {
-			rows[line][i] = norm.NFC.String(cell)
+		if line++; !rows.Next() {
+			return record{}, cmp.Or(rows.Error(), rows.Close(), io.EOF)
 		}
-		line++
-		return record{rows[line-1], line}, nil
-	})
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
+		for i, cell := range cells {
+			cells[i] = norm.NFC.String(cell)
+		}
+		return record{cells, line}, err
+	}
+}
+
+// holdsTable tells data from notes: it has two rows of at least two cells.
+func holdsTable(book *excelize.File, sheet string) bool {
+	for next, wide := sheetRows(book, sheet), 0; wide < 2; {
+		r, err := next()
+		if count, _ := r.filled(); err != nil {
+			return false
+		} else if count > 1 {
+			wide++
+		}
+	}
+	return true
 }

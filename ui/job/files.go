@@ -173,6 +173,8 @@ func (in *Files) open(path string) (file io.ReadCloser, stamp string, err error)
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
 		return nil, "", source.Errorf(path, 0, "this is a folder; name a file in it")
+	} else if err == nil && info.Size() > source.MaxBytes {
+		return nil, "", source.Errorf(path, 0, "the file is past the limit of 8 GiB; split it")
 	} else if err == nil {
 		stamp = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 		file, err = os.Open(path)
