@@ -103,9 +103,13 @@ func newCounter(n *network.Network, s *sample, score familyScore) *counter {
 
 // count returns a family's table of counts, and the cell of each case in it.
 func (c *counter) count(child int, parents []int) (counts []float64, cells []int32) {
-	cells = make([]int32, len(c.weights))
-	stride, usual := 1, 0
-	for _, v := range slices.Backward(append(slices.Clone(parents), child)) {
+	family, usual := append(slices.Clone(parents), child), 0
+	for _, v := range family {
+		usual = usual*len(c.columns[v].cases) + c.columns[v].commonest
+	}
+	cells = slices.Repeat([]int32{int32(usual)}, len(c.weights))
+	stride := 1
+	for _, v := range slices.Backward(family) {
 		col := c.columns[v]
 		for state, cases := range col.cases {
 			shift := int32((state - col.commonest) * stride)
@@ -113,11 +117,10 @@ func (c *counter) count(child int, parents []int) (counts []float64, cells []int
 				cells[i] += shift
 			}
 		}
-		usual, stride = usual+col.commonest*stride, stride*len(col.cases)
+		stride *= len(col.cases)
 	}
 	counts = make([]float64, stride)
 	for i, weight := range c.weights {
-		cells[i] += int32(usual)
 		counts[cells[i]] += weight
 	}
 	return counts, cells

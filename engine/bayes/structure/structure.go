@@ -6,6 +6,7 @@ package structure
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/umeval/umeval/engine/bayes"
@@ -150,6 +151,15 @@ func (c Config) fit(ctx context.Context, n *network.Network, cases []network.Cas
 	return Fitted{n, scores}, err
 }
 
+// counterOf counts cases, after drawing what they lack from a network.
+func (c Config) counterOf(ctx context.Context, n *network.Network, cases []network.Case, random *rand.Rand) (*counter, error) {
+	var completed sample
+	if err := completed.complete(ctx, n, cases, c.Draws, random); err != nil {
+		return nil, err
+	}
+	return newCounter(n, &completed, c.familyScore(len(cases))), nil
+}
+
 func isIncomplete(c network.Case) bool { return slices.Contains(c, network.Missing) }
 
 // Search looks for the best structure, from that of a network. It passes
@@ -166,7 +176,18 @@ func Search(ctx context.Context, start *network.Network, cases []network.Case, c
 	if f.Incomplete && len(cases)*len(start.Variables)*c.Draws > 1<<30 {
 		return f, fmt.Errorf("%d draws of these cases pass the limit of 2^30 values; use fewer", c.Draws)
 	}
-	if f.Fixed, err = c.fit(ctx, start, cases, c.Learning.Start); err != nil {
+	// Complete cases are counted as they are, so that need not wait for the tables.
+	var counts *counter
+	err = parallel.All(ctx, func() (err error) {
+		f.Fixed, err = c.fit(ctx, start, cases, c.Learning.Start)
+		return err
+	}, func() (err error) {
+		if !f.Incomplete {
+			counts, err = c.counterOf(ctx, start, cases, nil)
+		}
+		return err
+	})
+	if err != nil {
 		return f, err
 	}
 	var progress bayes.Progress
@@ -177,11 +198,11 @@ func Search(ctx context.Context, start *network.Network, cases []network.Case, c
 	progress.Record(func() { f.Trace = []float64{c.Score.Of(f.Fixed.Scores)} })
 	for round := range c.Rounds {
 		random := parallel.Rand(c.Learning.Seed, -1, round)
-		var completed sample
-		if err := completed.complete(ctx, f.Learned.Network, cases, c.Draws, random); err != nil {
-			return f, err
+		if f.Incomplete {
+			if counts, err = c.counterOf(ctx, f.Learned.Network, cases, random); err != nil {
+				return f, err
+			}
 		}
-		counts := newCounter(start, &completed, c.familyScore(len(cases)))
 		s := search{rules: within, tabu: c.Tabu, gains: remembered(counts.gains)}
 		if !f.Incomplete {
 			first := counts.total(parents)
