@@ -14,7 +14,6 @@ import (
 
 	"github.com/umeval/umeval/engine/parallel"
 	"github.com/umeval/umeval/engine/text"
-	"github.com/umeval/umeval/model/source"
 )
 
 // run is what the workers of one simulation share.
@@ -131,22 +130,19 @@ func (r *run) findCast(ctx context.Context) error {
 	for _, sum := range sums {
 		floats.Add(r.population, sum)
 	}
-	var dropped []string
 	for i, a := range w.Avatars {
 		switch {
 		case !indifferent[i]:
 			r.cast = append(r.cast, i)
-		case w.Real:
-			dropped = append(dropped, a.Name)
-		default:
+		case !w.Real:
 			return a.Errorf("is indifferent to everything that its visit can show, so it has no gold standard; rate more items above or below %g, or hold out fewer", w.Scale.Midpoint())
 		}
 	}
 	if len(r.cast) == 0 {
 		return errors.New("everyone rates all their items alike, so there is no taste to learn; give ratings that differ")
 	}
-	if r.Total = len(r.cast); len(dropped) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%d people rate all their items alike, have no gold standard and are left out: %s.", len(dropped), source.List(dropped)))
+	if r.Total = len(r.cast); r.Total < len(w.Avatars) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%d of %d people are left out because they rate all their items alike, and so have no gold standard.", len(w.Avatars)-r.Total, len(w.Avatars)))
 	}
 	return nil
 }

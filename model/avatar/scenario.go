@@ -177,7 +177,7 @@ func assignRoles(items *catalogue.Catalogue, o Options, byTime bool) ([]role, er
 
 // admit leaves out, and counts, the people with too few ratings. A stereotype without a trip is an error.
 func (s *Scenario) admit(o Options) error {
-	var few []string
+	few := 0 // counted and not named, since a warning may be published
 	admitted := s.Avatars[:0]
 	for _, a := range s.Avatars {
 		lacksSource := len(s.Source) > 0 && len(a.History)+len(a.Earlier) < max(o.MinSource, 1)
@@ -185,7 +185,7 @@ func (s *Scenario) admit(o Options) error {
 		case !s.Real && lacksSource:
 			return a.Errorf("has no trip to mediate from; add rows for it to the trips file")
 		case s.Real && (lacksSource || len(a.Ratings()) < max(o.MinRatings, 2)):
-			few = append(few, a.Name)
+			few++
 		default:
 			admitted = append(admitted, a)
 		}
@@ -197,8 +197,8 @@ func (s *Scenario) admit(o Options) error {
 	if len(admitted) == 0 {
 		return source.Errorf(s.Avatars[0].file, 0, "nobody has %s; lower --min-ratings or --min-source", needs)
 	}
-	if len(few) > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d people are left out for lack of %s: %s.", len(few), len(s.Avatars), needs, source.List(few)))
+	if few > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d people are left out for lack of %s.", few, len(s.Avatars), needs))
 	}
 	s.Avatars = admitted
 	return nil

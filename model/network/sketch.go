@@ -148,8 +148,10 @@ func (b *sketching) variable(name string) (int, error) {
 		if levels, err = b.coded[column.Name](); err != nil {
 			return 0, err
 		}
-		if len(levels.Levels) == 0 || len(levels.Levels) > MaxStates {
-			return 0, source.Errorf(b.table.Name, 0, "column %q has %d different values, and a variable has from 1 to %d states; group its values, or leave it out", column.Name, len(levels.Levels), MaxStates)
+		if len(levels.Levels) == 0 {
+			return 0, source.Errorf(b.table.Name, 0, "column %q is empty in every row; leave it out, or remove it and name it with --hidden", column.Name)
+		} else if len(levels.Levels) > MaxStates {
+			return 0, source.Errorf(b.table.Name, 0, "column %q has %d different values, and a variable has at most %d states; group its values, or leave it out", column.Name, len(levels.Levels), MaxStates)
 		}
 		x.States = slices.Clone(levels.Levels)
 		if ordered = !slices.ContainsFunc(x.States, isWord); !ordered {
