@@ -21,9 +21,10 @@ func (c Column) Times() ([]float64, error) {
 	layouts := []string{"2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", time.DateOnly, time.TimeOnly}
 next:
 	for row := range times {
-		for _, layout := range layouts {
+		for i, layout := range layouts {
 			if moment, err := time.Parse(layout, strings.Replace(strings.ReplaceAll(c.Text(row), "/", "-"), "T", " ", 1)); err == nil {
 				times[row] = float64(moment.UnixMilli()) / 1000
+				layouts[0], layouts[i] = layout, layouts[0] // the next row is most likely the same
 				continue next
 			}
 		}

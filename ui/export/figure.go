@@ -55,7 +55,12 @@ func Figure(w io.Writer, chart view.Chart, format string) error {
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 
 	legend, legendWidth := newLegend(chart)
-	newPlot(chart, figureWidth-legendWidth).Draw(draw.Crop(page, 0, -legendWidth, 0, 0))
+	p := newPlot(chart, figureWidth-legendWidth)
+	var overhang vg.Length // of a slanted first label, which gonum leaves no room for
+	if ticks := p.X.Tick.Marker.Ticks(0, 0); p.X.Tick.Label.Rotation != 0 {
+		overhang = max(0, 0.7*p.X.Tick.Label.Width(ticks[0].Label)-40)
+	}
+	p.Draw(draw.Crop(page, overhang, -legendWidth, 0, 0))
 	legend.Draw(draw.Crop(page, page.Size().X-legendWidth+margin, 0, 0, -3*margin))
 	_, err := canvas.WriteTo(w)
 	return err

@@ -35,6 +35,7 @@ type Field struct {
 	Shorthand  string
 	Positional bool
 	Hidden     bool    // in the form, because other settings make it moot
+	IsAid      bool    // a path that is not the user's data, so the example can run with it
 	Private    bool    // never read from or written to a study file
 	Excludes   string  // names a set of fields of which only one may be given
 	Increment  float64 // what an arrow key adds; 0 for the form's own choice
@@ -122,6 +123,12 @@ func (f Field) When(applies bool) Field {
 // NotInStudy bars the field from study files, which are data and may come from anyone.
 func (f Field) NotInStudy() Field {
 	f.Private = true
+	return f
+}
+
+// Aid marks a path to a resource, such as a dictionary, that goes with any data.
+func (f Field) Aid() Field {
+	f.IsAid = true
 	return f
 }
 

@@ -98,7 +98,7 @@ func newSetup(j Job) *Setup { return &Setup{Job: j} }
 // if it has one and is given no input, and otherwise a new Job.
 func (t *Task) Defaults() *Setup {
 	fresh := newSetup(t.Spec.New())
-	ownInput := func(f Field) bool { return f.IsPath() && len(t.given[f.Name]) > 0 }
+	ownInput := func(f Field) bool { return f.IsPath() && !f.IsAid && len(t.given[f.Name]) > 0 }
 	if t.Spec.Example == nil || slices.ContainsFunc(fresh.Fields(), ownInput) {
 		return fresh
 	}

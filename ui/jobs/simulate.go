@@ -84,7 +84,7 @@ func (j *simulateJob) Fields() []job.Field {
 		job.Text(&o.Exhibition, "exhibition", "visit only this exhibition"),
 		job.Text(&o.After, "after", "visit this exhibition first, and mediate from the model built there too"),
 		job.Int(&c.AfterSteps, "after-steps", "presentations seen in that first exhibition").Step(5, 0, 1000).When(o.After != ""),
-		job.Folder(&j.WordNet, "wordnet", "WordNet's dict folder, to add related nouns to the source's texts"),
+		job.Folder(&j.WordNet, "wordnet", "WordNet's dict folder, to add related nouns to the source's texts").Aid(),
 		job.Choices(&j.Relations, "expand", "the WordNet relations to follow", wordnet.Synonyms, wordnet.Hypernyms, wordnet.Holonyms).When(j.WordNet != ""),
 		job.Bool(&j.AllSenses, "all-senses", "expand every sense of a word, not only the commonest").When(j.WordNet != ""),
 	), job.Under("Avatars",

@@ -156,6 +156,10 @@ func (f *frame) deliver(msg widget.RunMsg) {
 		if &t.runner == updated {
 			t.refresh()
 		}
+		if running, _ := t.runner.Running(); t.opening && !t.due && !running {
+			t.opening = false
+			t.pointAtRemedy()
+		}
 	}
 }
 

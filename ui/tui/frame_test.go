@@ -115,6 +115,12 @@ func TestSettingsSurviveBadInput(t *testing.T) {
 	s.press("ctrl+r").hides("Error").shows("2 users")
 }
 
+func TestOpeningAFileLeadsToTheSettingItNeeds(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "mine.csv", "who,recall\na,0.5\nb,1\n")
+	start(t).on("users").press("o", "enter", "mine", "enter").shows("--user", "> user").press("enter", "enter").shows("2 users")
+}
+
 func TestARefusedValueStaysToBeCorrected(t *testing.T) {
 	start(t, "enter", "4o", "enter").shows("4o", "is not a number").press("backspace", "0", "enter").shows("40 a group")
 }

@@ -27,6 +27,7 @@ type tab struct {
 	runner  widget.Runner
 	screens []screen
 	behind  map[screen]bool // not yet shown the latest Outcome, which can wait until they are looked at
+	opening bool            // the run is the first on a file just chosen
 	due     bool            // the settings have changed since the last run began
 }
 
@@ -122,6 +123,22 @@ func (t *tab) refresh() {
 	}
 }
 
+// pointAtRemedy goes to the form after a failed run, and to the first setting that the error names.
+func (t *tab) pointAtRemedy() {
+	if t.runner.Err == nil {
+		return
+	}
+	t.onForm = true
+	for word := range strings.FieldsSeq(t.runner.Err.Error()) {
+		if name, isFlag := strings.CutPrefix(strings.TrimRight(word, ",;."), "--"); isFlag {
+			if field, err := t.task.Setup().Field(name); err == nil && !field.Hidden {
+				t.form.Select(name)
+				return
+			}
+		}
+	}
+}
+
 // automatic is the entry of a list that leaves a setting empty.
 const automatic = "(none, or automatic)"
 
@@ -170,6 +187,7 @@ func (t *tab) pickPath(field job.Field) {
 			paths = nil
 		}
 		t.form.Select(field.Name)
+		t.opening = true
 		t.set(field.Name, append(slices.Clone(paths), path)...)
 	})
 }

@@ -37,11 +37,13 @@ func markdownText(text string) string {
 // LaTeX sets text in LaTeX.
 func LaTeX() Markup {
 	return Markup{EscapeLaTeX, `\textbf{%s}`, `\textit{%s}`, "$-$", "~", func(mark string) string {
-		switch mark {
-		case " ":
+		switch {
+		case mark == " ":
 			return ""
-		case "*":
+		case mark == "*":
 			return `\rlap{*}`
+		case len(mark) == 1: // it hangs in the gap, so that unmarked numbers stay in line
+			return `\rlap{\textsuperscript{\ttfamily ` + EscapeLaTeX(mark) + "}}"
 		}
 		return `\textsuperscript{\ttfamily ` + strings.ReplaceAll(EscapeLaTeX(mark), " ", "~") + "}"
 	}}
@@ -129,12 +131,18 @@ func writeMarkdown(w *bufio.Writer, p Page, _ Origin) {
 }
 
 func writeLaTeX(w *bufio.Writer, p Page, _ Origin) {
-	fmt.Fprintln(w, "% Needs \\usepackage{booktabs}.\n"+LaTeX().blocks(p, func(t Table) string {
+	packages := "booktabs"
+	body := LaTeX().blocks(p, func(t Table) string {
+		const mostColumns = 8 // that fit a page at full size
 		header, rows := LaTeXRows(t)
+		tabular := fmt.Sprintf("\\begin{tabular}{%s}\n\\toprule\n%s\\midrule\n%s\\bottomrule\n\\end{tabular}", alignments(t, "l", "r"), header, rows)
+		if len(t.Columns) > mostColumns {
+			packages, tabular = "booktabs,graphicx", `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%`+"\n"+tabular+"}"
+		}
 		caption := LaTeX().Sentence(strings.Trim(t.Title+". "+t.Caption, ". ") + ".")
-		return fmt.Sprintf("\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\toprule\n%s\\midrule\n%s\\bottomrule\n\\end{tabular}\n\\end{table}",
-			caption, alignments(t, "l", "r"), header, rows)
-	}))
+		return fmt.Sprintf("\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n%s\n\\end{table}", caption, tabular)
+	})
+	fmt.Fprintf(w, "%% Needs \\usepackage{%s}.\n%s\n", packages, body)
 }
 
 // MarkdownTable returns a table's lines, without its title and caption.
