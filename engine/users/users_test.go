@@ -1,6 +1,7 @@
 package users_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -149,7 +150,11 @@ func TestAChoiceMadeOnceCountsOnce(t *testing.T) {
 	s, err := peruser.FromTable(reference.Inline(t, "user,task,x\n1,s,1\n1,t,1\n2,s,1\n3,s,1\n4,t,1\n"), peruser.Columns{})
 	reference.Must(t, err)
 	reference.Must(t, s.Join(reference.Inline(t, "user,prefers\n1,accuracy\n2,coverage\n3,accuracy\n4,accuracy\n"), peruser.Columns{}))
-	summary, err := users.Summarize(ctx, s, compare.Default(), func(users.Summary) {})
+	var first *users.Summary
+	summary, err := users.Summarize(ctx, s, compare.Default(), func(partial users.Summary) { first = cmp.Or(first, &partial) })
+	if first == nil || len(first.Means) == 0 || first.Relations != nil || summary.Done != users.Stages {
+		t.Errorf("the means are not published before the relations: %+v", first)
+	}
 	reference.Must(t, err)
 	if shares := summary.Shares; len(shares) != 2 || shares[0].Count != 3 || shares[0].N != 4 {
 		t.Errorf("%+v", shares)

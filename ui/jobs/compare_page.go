@@ -237,7 +237,7 @@ func (r CompareResult) differencesChart(pairs []ComparedPair, best string) view.
 	const mostPairs = 6
 	name := r.Measures[pairs[0].Measure].Name
 	chart := view.Chart{
-		Name: "differences", Title: "Differences in " + name + ", each with its " + r.Tests.Test.Interval(), Y: view.Axis{Title: "difference"}, Guides: []view.Guide{{Label: "no difference"}},
+		Name: "differences", Title: "Differences in " + name + ", each with its uncorrected " + r.Tests.Test.Interval(), Y: view.Axis{Title: "difference"}, Guides: []view.Guide{{Label: "no difference"}},
 		Series: []view.Series{{Name: "clear", Style: view.Points}, {Name: "could be chance", Style: view.Points, Colour: 1}},
 	}
 	ofBest := r.Tests.Baseline == "" && len(pairs) > mostPairs
