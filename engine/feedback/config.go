@@ -149,6 +149,18 @@ func (c Config) Validate() error {
 	return cmp.Or(measureErr, c.comparing().Validate())
 }
 
+// fits reports whether the settings stay within the limits on a collection of some size.
+func (c Config) fits(queries, documents int) error {
+	systems := c.Systems()
+	remembering := len(slices.DeleteFunc(c.Systems(), func(s System) bool { return !s.Procedure.remembers() }))
+	if most := MaxQueries / max(1, remembering); queries > most { // each keeps its model as every query found it
+		return fmt.Errorf("there are %d queries, and the limit for these procedures is %d; choose fewer with --only", queries, most)
+	} else if queries*len(systems)*min(c.Keep, documents) > MaxHits {
+		return fmt.Errorf("%d queries under %d systems pass the limit of %d results; choose fewer, or lower --keep", queries, len(systems), MaxHits)
+	}
+	return nil
+}
+
 func among[T comparable](chosen, known []T) bool {
 	return !slices.ContainsFunc(chosen, func(one T) bool { return !slices.Contains(known, one) })
 }

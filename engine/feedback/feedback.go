@@ -94,9 +94,8 @@ func prepare(ctx context.Context, c *collection.Collection, x *index.Index, conf
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(queries) > MaxQueries || len(queries)*len(config.Systems())*min(config.Keep, x.Size()) > MaxHits {
-		return nil, nil, fmt.Errorf("%d queries under %d systems pass the limits of %d queries and %d results; choose fewer, or lower --keep",
-			len(queries), len(config.Systems()), MaxQueries, MaxHits)
+	if err := config.fits(len(queries), x.Size()); err != nil {
+		return nil, nil, err
 	}
 	l := &lab{Config: config, index: x, documents: c.Documents, queries: queries}
 	r := &Result{Config: config, Documents: c.Documents, Queries: queries, Warnings: slices.Clone(c.Warnings)}
