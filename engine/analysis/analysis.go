@@ -29,7 +29,7 @@ type Verdict struct {
 	Order     int              // the between factor that holds a crossover's orders, or -1
 
 	Family   Family
-	Unpooled bool   // a LinearModel lets each group have its own variance
+	Unpooled bool   // a LinearModel or MixedModel lets each group have its own variance
 	Name     string // of the analysis
 	Why      string
 	Headline NamedTest // of the treatment

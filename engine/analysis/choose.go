@@ -85,7 +85,7 @@ func (v *Verdict) choose(ctx context.Context) (err error) {
 		return fmt.Errorf("the %s is followed by Holm's procedure only; leave out --posthoc", v.Name)
 	}
 	if binary && !v.averaged && (v.Family == LinearModel || v.Family == MixedModel) {
-		v.warn("The outcome is success or failure, and this design is analysed as rates by a linear model; that is unreliable for rates near 0 or 1.")
+		v.warn("The outcome is success or failure, and this design is analysed as rates by a linear model; for rates near 0 or 1 its tests are cautious and its intervals rough.")
 	}
 	return v.checkError()
 }
@@ -103,7 +103,7 @@ func (v *Verdict) checkError() error {
 	case v.Effect().DF == 0:
 		return errAliased
 	case math.IsNaN(v.Headline.P):
-		return fmt.Errorf("%s cannot be tested: %s; check the column, or try --test ranks", v.Factor().Name, cause)
+		return fmt.Errorf("%s cannot be tested: %s; check the column, or with one factor try --test ranks", v.Factor().Name, cause)
 	case len(undefined) > 0:
 		v.warn("F is undefined for %s: the term has no degrees of freedom, or %s.", strings.Join(undefined, ", "), cause)
 	}

@@ -32,6 +32,7 @@ type model struct {
 	effects   []anova.Effect
 	centres   []float64 // of the covariates
 	estimate  func(anova.Point) stats.TTest
+	pooled    func(anova.Point) stats.TTest // the same, with one variance for all groups
 	residuals func() []float64
 
 	table    *anova.Model // unless the model is mixed
@@ -78,26 +79,11 @@ func (d design) fit(ctx context.Context) (model, error) {
 		m.centres = append(m.centres, stats.Average(covariate.Values))
 	}
 	var err error
-	m.estimate, m.residuals = fit.Estimate, fit.Residuals
+	m.estimate, m.pooled, m.residuals = fit.Estimate, fit.Estimate, fit.Residuals
 	if m.effects, err = fit.Effects(ctx, d.kind); err == nil && d.unpool && !poolsSafely(fit) {
-		own := fit.Unpool()
-		m.estimate = own.Estimate
-		m.unpooled, err = own.Tests(ctx, d.kind)
+		err = m.unpool(ctx, d)
 	}
 	return m, err
-}
-
-// poolsSafely reports whether the classical F keeps its level whatever the
-// groups' variances, as it does with one group or with two of one size.
-func poolsSafely(m *anova.Model) bool {
-	if m.Between.Cells() != 2 {
-		return len(m.Between) == 0
-	}
-	second := 0
-	for _, code := range m.Between[0].Codes {
-		second += int(code)
-	}
-	return 2*second == m.Len()
 }
 
 var errAliased = errors.New("a covariate or factor is fully determined by the others, so their effects cannot be told apart; leave one out")
@@ -125,7 +111,7 @@ func (d design) checkCells() error {
 
 // byParticipant gives each participant one mean for each repeated condition.
 func (d design) byParticipant() anova.Data {
-	if len(d.Within) == 0 {
+	if len(d.Within) == 0 && d.People() == d.Len() {
 		return anova.Data{Between: d.Between, Covariates: d.Covariates, Y: d.Outcome.Values}
 	}
 	first, repeats := firstRows(d.Data), d.Within.Cells()
@@ -160,7 +146,7 @@ func (v *Verdict) fit(ctx context.Context) (err error) {
 		return err
 	}
 	if v.Variance, v.Unpooled = v.model.variance, v.model.unpooled != nil; v.Unpooled && v.Config.PostHoc == Tukey {
-		v.model.estimate = v.model.table.Estimate
+		v.model.estimate = v.model.pooled
 	}
 	for _, e := range v.model.effects {
 		v.Effects = append(v.Effects, Effect{Effect: e, Tested: v.corrected(e), Reported: v.reported(v.model, e)})

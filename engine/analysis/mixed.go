@@ -40,7 +40,7 @@ func (d design) fitMixed(ctx context.Context) (model, error) {
 		return m, fmt.Errorf("the mixed model cannot be fitted: %w", err)
 	}
 	m.estimate = func(p anova.Point) stats.TTest { return fit.Contrast(m.formula.Row(p)) }
-	m.residuals = fit.Residuals
+	m.pooled, m.residuals = m.estimate, fit.Residuals
 	total := 0.0
 	for _, c := range append(slices.Clip(fit.Components), mixed.Component{Name: "residual", Levels: d.Len(), Variance: fit.Residual}) {
 		if !math.IsNaN(c.Variance) {
@@ -50,7 +50,10 @@ func (d design) fitMixed(ctx context.Context) (model, error) {
 	for _, term := range m.formula.Terms[1:] {
 		m.effects = append(m.effects, m.mixedEffect(fit, term, total))
 	}
-	return m, nil
+	if d.unpool && len(d.Between) > 0 {
+		m.widenByMeans(ctx, d)
+	}
+	return m, ctx.Err()
 }
 
 func (m model) fixedEffects(rows int) (*mat.Dense, error) {

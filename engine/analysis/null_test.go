@@ -125,7 +125,6 @@ func TestNullExperimentsAreSeldomRejected(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a large simulation")
 	}
-	const experiments = 10_000
 	for stream, s := range []nullStudy{
 		{name: "Welch's t", sizes: []int{15, 15}, exact: true},
 		{name: "Student's t", sizes: []int{10, 20}, method: analysis.Classical, exact: true},
@@ -138,9 +137,11 @@ func TestNullExperimentsAreSeldomRejected(t *testing.T) {
 		{name: "even factorial, one cell wider", sizes: []int{10, 10, 10, 10}, sds: []float64{4, 1, 1, 1}, factorial: true},
 		{name: "ANCOVA, the smallest widest", sizes: []int{8, 16, 24}, sds: []float64{3, 2, 1}, covariate: true},
 		{name: "mixed, the smaller wider", sizes: []int{10, 30}, sds: []float64{3, 1}, repeats: 3},
+		{name: "mixed model, the smaller wider", sizes: []int{10, 30}, sds: []float64{3, 1}, repeats: 2, method: analysis.Mixed},
 		{name: "factorial success", sizes: []int{10, 30, 15, 25}, factorial: true, success: true},
 		{name: "factorial success, rare failure", sizes: []int{10, 30, 15, 25}, cuts: []float64{-1.8, -1.8, -1.8, -1.8}, factorial: true, success: true},
 		{name: "factorial success, unequal rates", sizes: []int{10, 10, 30, 30}, cuts: []float64{0, 0, -2, -2}, factorial: true, success: true, real: "a"},
+		{name: "ANCOVA of success", sizes: []int{15, 60}, cuts: []float64{-1, -1}, covariate: true, success: true},
 		{name: "crossover success", sizes: []int{10, 14}, repeats: 2, crossover: true, success: true},
 		{name: "paired", sizes: []int{12}, repeats: 2, exact: true},
 		{name: "repeated", sizes: []int{24}, repeats: 3, exact: true},
@@ -150,6 +151,10 @@ func TestNullExperimentsAreSeldomRejected(t *testing.T) {
 		{name: "McNemar", sizes: []int{30}, repeats: 2, success: true},
 		{name: "Cochran", sizes: []int{24}, repeats: 3, success: true},
 	} {
+		experiments := 10_000
+		if s.method == analysis.Mixed {
+			experiments = 2_000 // each fit takes a search
+		}
 		counts, err := s.rejections(t.Context(), experiments, stream)
 		reference.Must(t, err)
 		t.Log(s.name, counts)
@@ -157,7 +162,7 @@ func TestNullExperimentsAreSeldomRejected(t *testing.T) {
 			t.Errorf("%s never rejects", s.name)
 		}
 		for term, count := range counts {
-			if rate := float64(count) / experiments; rate > 0.06 || s.exact && rate < 0.04 {
+			if rate := float64(count) / float64(experiments); rate > 0.06 || s.exact && rate < 0.04 {
 				t.Errorf("%s rejects %s in %.2f%% of null experiments", s.name, term, 100*rate)
 			}
 		}

@@ -233,6 +233,6 @@ func (v *Verdict) transform() error {
 		}
 	}
 	v.design = design{Data: &d, mixed: v.Family == MixedModel, additive: v.Config.Additive, kind: v.Config.Type}
-	v.design.unpool = v.Config.Method == Auto && v.Config.Sphericity == GreenhouseGeisser
+	v.design.unpool = (v.Config.Method == Auto || v.Config.Method == Mixed) && v.Config.Sphericity == GreenhouseGeisser
 	return nil
 }

@@ -35,10 +35,9 @@ func (s square) addOuter(v []float64) {
 // times returns the product with a vector.
 func (s square) times(v []float64) []float64 {
 	product := make([]float64, len(v))
-	for i := range v {
-		for j, x := range v {
-			product[i] += s.at(i, j) * x
-		}
+	for i, row := range s {
+		product[i] += floats.Dot(row[i:], v[i:])
+		floats.AddScaled(product[i+1:], v[i], row[i+1:])
 	}
 	return product
 }

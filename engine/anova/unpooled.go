@@ -20,7 +20,7 @@ type Unpooled struct {
 }
 
 // Unpool estimates each group's variance from its own residuals. A group
-// that has none, being one person or all alike, keeps the pooled estimate.
+// that shows too little of it, being two people or all alike, keeps the pooled estimate.
 func (m *Model) Unpool() *Unpooled {
 	u, repeats := &Unpooled{Model: m, dfs: make([]float64, len(m.layout))}, m.Within.Cells()
 	for cell, pure := range m.reduced.pure {
@@ -36,7 +36,7 @@ func (m *Model) Unpool() *Unpooled {
 		u.covariances[cell].addOuter(residual)
 	}
 	for cell, own := range u.covariances {
-		if u.dfs[cell] < 0.5 || own.dot(own) <= 1e-24*m.errors.dot(m.errors) {
+		if u.dfs[cell] < 1.5 || own.dot(own) <= 1e-24*m.errors.dot(m.errors) {
 			own, u.dfs[cell] = m.errors, float64(m.DFError)
 		}
 		u.covariances[cell] = newSquare(repeats)

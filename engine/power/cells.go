@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -100,13 +101,18 @@ type cellDraw struct {
 	random    *rand.Rand
 	means     []float64     // groups x times
 	scatter   []float64     // times x times, pooled; only the lower triangle
+	scatters  [][]float64   // the same for each group
+	mixture   []float64     // room for a weighted sum of them
 	levels    []stats.Group // coordinate 0 of each group
 	z, column []float64
 }
 
 func (c cellStudy) analyst(random *rand.Rand) func(context.Context) ([3]bool, error) {
 	m, groups := c.times, len(c.groups)
-	d := cellDraw{c, random, make([]float64, groups*m), make([]float64, m*m), make([]stats.Group, groups), make([]float64, m), make([]float64, m)}
+	d := cellDraw{c, random, make([]float64, groups*m), make([]float64, m*m), nil, make([]float64, m*m), make([]stats.Group, groups), make([]float64, m), make([]float64, m)}
+	for range groups {
+		d.scatters = append(d.scatters, make([]float64, m*m))
+	}
 	return func(ctx context.Context) ([3]bool, error) {
 		d.draw()
 		return d.test(), ctx.Err()
@@ -122,16 +128,18 @@ func (d *cellDraw) draw() {
 			d.means[g*m+i] = group.mean[i] + x/math.Sqrt(group.n)
 		}
 		// Bartlett's decomposition: a triangle with chi on its diagonal and normals below.
-		before := d.scatter[0]
+		own := d.scatters[g]
+		clear(own)
 		for j := 0; j < m && float64(j) < group.n-1; j++ {
 			d.correlate(group, j, math.Sqrt(distuv.ChiSquared{K: group.n - 1 - float64(j), Src: d.random}.Rand()))
 			for i, x := range d.column {
 				for k, y := range d.column[:i+1] {
-					d.scatter[i*m+k] += x * y
+					own[i*m+k] += x * y
 				}
 			}
 		}
-		d.levels[g] = stats.Group{N: int(group.n), Mean: d.means[g*m], Variance: (d.scatter[0] - before) / (group.n - 1)}
+		floats.Add(d.scatter, own)
+		d.levels[g] = stats.Group{N: int(group.n), Mean: d.means[g*m], Variance: own[0] / (group.n - 1)}
 	}
 }
 
@@ -153,33 +161,44 @@ func (d *cellDraw) correlate(group cellGroup, from int, first float64) {
 }
 
 // test reports which terms are found: by Welch's test for groups alone, and otherwise
-// by Type III F, with the Greenhouse-Geisser correction.
+// by Type III F, with the Greenhouse-Geisser correction or Box's.
 func (d *cellDraw) test() [3]bool {
 	m, groups := d.times, float64(len(d.groups))
 	if m == 1 {
 		return [3]bool{stats.WelchF(d.levels).P < d.alpha}
 	}
-	var within, interaction, trace, squares float64
+	var within, interaction float64
 	for i := 1; i < m; i++ {
 		level, spread := d.sumsOfSquares(i)
 		within, interaction = within+level, interaction+spread
-		for _, x := range d.scatter[i*m+1 : i*m+i] {
-			squares += 2 * x * x
-		}
-		diagonal := d.scatter[i*m+i]
-		trace, squares = trace+diagonal, squares+diagonal*diagonal
 	}
+	_, between := d.sumsOfSquares(0)
+	if d.unpooled() {
+		return d.testUnpooled(between, within, interaction)
+	}
+	trace, squares := d.traces(d.scatter, 1, m)
 	df, corrected := d.total-groups, trace*trace/squares // (m - 1) epsilon
 	foundWithin := d.within.rejects(within*df/trace, corrected, corrected*df)
 	if groups == 1 {
 		return [3]bool{foundWithin}
 	}
-	_, between := d.sumsOfSquares(0)
 	return [3]bool{
 		d.between.rejects(between/(groups-1)*df/d.scatter[0], groups-1, df),
 		foundWithin,
 		d.interaction.rejects(interaction/(groups-1)*df/trace, corrected*(groups-1), corrected*df),
 	}
+}
+
+// traces returns tr(S) and tr(S²) for the part of a scatter matrix from one coordinate to before another.
+func (d *cellDraw) traces(scatter []float64, from, to int) (trace, squares float64) {
+	for i := from; i < to; i++ {
+		row := scatter[i*d.times:]
+		for _, x := range row[from:i] {
+			squares += 2 * x * x
+		}
+		trace, squares = trace+row[i], squares+row[i]*row[i]
+	}
+	return trace, squares
 }
 
 // sumsOfSquares returns, for one coordinate, that of the groups' unweighted mean and that between groups.

@@ -38,11 +38,11 @@ func agrees(t *testing.T, what string, tally Tally, term int, want, otherStudies
 	reference.Near(t, what, tally.Power(term).Value, want, 3.5*se)
 }
 
-// With two measurements no correction applies, so the exact power is known for every term.
+// With two measurements of two equal groups no correction applies, so the exact power is known for every term.
 func TestSimulatedPowerMatchesExactPower(t *testing.T) {
 	for _, term := range []string{Between, Within, Interaction} {
 		s := DefaultSimulation()
-		s.Test, s.Term, s.Groups, s.Measurements, s.Rho, s.F, s.N, s.Replicates = Mixed, term, 3, 2, 0.3, 0.3, 9, 30_000
+		s.Test, s.Term, s.Groups, s.Measurements, s.Rho, s.F, s.N, s.Replicates = Mixed, term, 2, 2, 0.3, 0.3, 9, 30_000
 		s.SD = Grid{{2.5}}
 		out := simulate(t, s)
 		agrees(t, term, out.Tally, out.Focus(), solve(t, s.Config).Power, math.Inf(1))
@@ -53,7 +53,7 @@ func TestSimulatedPowerMatchesExactPower(t *testing.T) {
 }
 
 // The figures are from R, which drew every score of 20,000 studies and ran
-// oneway.test or car::Anova on them (testdata/simulate.R).
+// oneway.test or Box's test on them (testdata/simulate.R).
 func TestSimulatedPowerMatchesWholeStudiesInR(t *testing.T) {
 	s := simulation(t, "0;0.5;1.5", "1;1;2", 12, 40_000)
 	s.Ratio = []float64{12, 20, 6}
@@ -62,7 +62,7 @@ func TestSimulatedPowerMatchesWholeStudiesInR(t *testing.T) {
 	s = simulation(t, "0,0,0.3,0.2;0,0.5,1,1.6", "1,1,1.5,3;1,1,1,2", 6, 40_000)
 	s.N2, s.Rho = 14, 0.6
 	out := simulate(t, s)
-	for term, want := range []float64{0.22075, 0.4335, 0.27635} {
+	for term, want := range []float64{0.15155, 0.2492, 0.1508} {
 		agrees(t, out.Terms()[term], out.Tally, term, want, 20_000)
 	}
 }

@@ -183,7 +183,7 @@ func (a *assembler) numbers(s *sheet, column table.Column) (answers, error) {
 	for column.Text(row) != stranger {
 		row++
 	}
-	return answers{}, column.Errorf(row, "%q is neither a number nor a declared answer; list the answers from lowest to highest with --likert, or give it to --missing. The column has %s",
+	return answers{}, column.Errorf(row, "%q is neither a number nor a declared answer; list the answers from lowest to highest with --likert, or give it to --missing; groups go under --between. The column has %s",
 		source.Short(stranger), source.List(words))
 }
 

@@ -230,7 +230,7 @@ func (r AnalyzeResult) power() string {
 	}
 	at, effect := 0, "the effect stated beforehand"
 	if r.Planned {
-		effect = "the effect planned in [power]"
+		effect = "the planned effect"
 	} else if len(r.Sizes) > 1 {
 		at, effect = 1, "a medium effect"
 	}
@@ -277,7 +277,9 @@ func (r AnalyzeResult) method() string {
 	if r.corrected() && r.Family == analysis.LinearModel {
 		method += fmt.Sprintf(" Repeated factors have the %s correction.", analyzeTitle(string(r.Config.Sphericity)))
 	}
-	if r.Unpooled {
+	if r.Unpooled && r.Family == analysis.MixedModel {
+		method += " Errors are widened as far as the groups' unequal variances widen those of the participants' means."
+	} else if r.Unpooled {
 		method += " Each group has its own variance, by Box's approximation."
 	}
 	return method

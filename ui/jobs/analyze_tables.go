@@ -55,7 +55,7 @@ func (r AnalyzeResult) anovaTable() view.Table {
 	case r.Family != analysis.LinearModel && r.Family != analysis.MixedModel:
 		t.Caption = fmt.Sprintf("This is the classical F, for its effect size. The verdict rests on the first of the tests: %s.", r.Name)
 	case r.Unpooled:
-		t.Caption = "This is the classical F, which pools the groups' variances. The verdicts rest on the Welch-type tests, which do not."
+		t.Caption = "These tests pool the groups' variances. The verdicts rest on the Welch-type tests, which do not."
 	case r.Order >= 0:
 		order := r.Data.Between[r.Order].Name
 		t.Caption = fmt.Sprintf("The term %s tests carry-over; its interaction with %s holds the effect of the periods.", order, r.Data.Within[0].Name)

@@ -1,4 +1,4 @@
-# Prints the figures in simulate_test.go, from whole studies drawn and analysed in R. Needs car.
+# Prints the figures in simulate_test.go, from whole studies drawn and analysed in R.
 set.seed(1)
 studies <- 20000
 
@@ -11,10 +11,20 @@ group <- factor(rep(1:2, c(6, 14)))
 means <- rbind(c(0, 0, .3, .2), c(0, .5, 1, 1.6))[group, ]
 sds <- rbind(c(1, 1, 1.5, 3), c(1, 1, 1, 2))[group, ]
 root <- chol(.6 + .4 * diag(4))
-times <- data.frame(time = factor(1:4))
+x <- model.matrix(~group)
+hat <- function(x) x %*% solve(crossprod(x), t(x))
+# Box's approximation, on the whole matrices of participants, for a column of x and some contrasts.
+box <- function(y, column, contrasts) {
+  term <- hat(x) - hat(x[, -column, drop = FALSE])
+  z <- y %*% contrasts
+  own <- lapply(1:2, function(g) cov(z[group == g, , drop = FALSE]))
+  all <- Reduce(`+`, lapply(1:2, function(g) kronecker(term %*% diag(as.numeric(group == g)), own[[g]])))
+  noise <- sum(sapply(1:2, function(g) sum(diag(term)[group == g])^2 * sum(own[[g]]^2) / (sum(group == g) - 1)))
+  expected <- sum(diag(all))
+  pf(sum((term %*% z)^2) / expected, expected^2 / sum(all * t(all)), expected^2 / noise, lower.tail = FALSE)
+}
+times <- contr.poly(4)
 print(rowMeans(replicate(studies, {
   y <- means + sds * (matrix(rnorm(80), 20) %*% root)
-  fit <- car::Anova(lm(y ~ group), idata = times, idesign = ~time, type = 3)
-  tests <- suppressWarnings(summary(fit, multivariate = FALSE))
-  c(tests$univariate.tests["group", "Pr(>F)"], tests$pval.adjustments[, "Pr(>F[GG])"]) < .05
+  c(box(y, 2, matrix(.5, 4)), box(y, 1, times), box(y, 2, times)) < .05
 })))
