@@ -48,10 +48,17 @@ func (m Measure) String() string {
 
 // The choices of Config's settings.
 const (
-	ClosedForm, LongRun  = "closed", "run"
-	Gaussian, Uniform    = "gaussian", "uniform"
-	Plain, Contrast      = "plain", "contrast"
-	AtRandom, GuideShows = "random", "guide"
+	ClosedForm = "closed"
+	LongRun    = "run"
+
+	Gaussian = "gaussian"
+	Uniform  = "uniform"
+
+	Plain    = "plain"
+	Contrast = "contrast"
+
+	AtRandom   = "random"
+	GuideShows = "guide"
 )
 
 // The limits of a simulation.

@@ -57,7 +57,7 @@ func TestCurvesFollowTheirFormula(t *testing.T) {
 			g := w.weighting(Rocchio).limit(subject)
 			spread := -floats.Dot(g, g)
 			for i, r := range subject.shown {
-				spread += subject.chances[i] * math.Pow((r.Value-3)/2, 2)
+				spread += subject.chances[i] * (r.Value - 3) * (r.Value - 3) / 4
 			}
 			for start, u := range map[Start][]float64{Empty: w.dense(), Mediated: mediated} {
 				floats.AddScaled(u, float64(step), g)

@@ -33,10 +33,10 @@ func (f *frame) handOn(write func(io.Writer) error, file, jobName, field string)
 	return true
 }
 
-// attachment returns what writes one of the result's files, or nil if it has none.
+// attachment returns what writes one of the result's files, or nil if it has none or is from earlier settings.
 func (t *tab) attachment(name string) func(io.Writer) error {
 	for _, a := range t.runner.Outcome.Page.Attachments {
-		if a.Name == name {
+		if a.Name == name && t.runner.Outcome.Command == t.task.Command() {
 			return a.Write
 		}
 	}
