@@ -63,7 +63,7 @@ func NewFilePicker(title, dir string, folders bool, accept func(string)) *Picker
 		p.editor, p.items, p.cursor = newInput(dir), p.list(dir), Cursor{}
 	}
 	p.accept = func(item string) (bool, func()) {
-		dir, name := filepath.Split(ExpandHome(p.editor.text()))
+		dir, name := splitTyped(p.editor.text())
 		path := filepath.Join(dir, cmp.Or(item, name))
 		if strings.HasSuffix(item, separator) && item != "."+separator {
 			walk(path)
@@ -85,9 +85,20 @@ func ExpandHome(path string) string {
 	return path
 }
 
+// splitTyped parts a typed path into its folder and its last name. A whole path
+// typed or pasted after the folder on show replaces that folder.
+func splitTyped(typed string) (dir, name string) {
+	for at := len(typed) - 1; at > 1; at-- { // from 2, since a Windows share starts with two separators
+		if rest := ExpandHome(strings.Trim(typed[at:], `"'`)); os.IsPathSeparator(typed[at-1]) && filepath.IsAbs(rest) {
+			return filepath.Split(rest)
+		}
+	}
+	return filepath.Split(ExpandHome(strings.Trim(typed, `"'`)))
+}
+
 // entries lists what a typed path may go on to name. A folder that cannot be read is empty.
 func entries(typed string, onlyFolders bool) []string {
-	dir, start := filepath.Split(ExpandHome(typed))
+	dir, start := splitTyped(typed)
 	folders, files := []string{".." + separator}, []string(nil)
 	if onlyFolders {
 		folders = []string{"." + separator, ".." + separator}

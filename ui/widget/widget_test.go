@@ -2,6 +2,7 @@ package widget
 
 import (
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,6 +32,15 @@ func TestAnyChartFitsAnySize(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAWholePathReplacesTheFolderOnShow(t *testing.T) {
+	whole := filepath.Join(t.TempDir(), "my data.csv")
+	for typed, want := range map[string]string{"in/" + whole: whole, "in/'" + whole + "'": whole, whole: whole, "in/x.csv": "in/x.csv"} {
+		if dir, name := splitTyped(typed); dir+name != want {
+			t.Errorf("%q is read as %q", typed, dir+name)
+		}
+	}
 }
 
 func TestArrowsStepToRoundValues(t *testing.T) {
