@@ -24,8 +24,11 @@ func poolsSafely(m *anova.Model) bool {
 
 // unpool gives each group of a linear model its own variance. A small group's rate of
 // success is a poor guide to its variance, so there the pooled error is a floor.
-func (m *model) unpool(ctx context.Context, d design) (err error) {
-	own := m.table.Unpool()
+func (m *model) unpool(ctx context.Context, d design) error {
+	own, err := m.table.Unpool(ctx)
+	if err != nil {
+		return err
+	}
 	m.estimate = own.Estimate
 	if m.unpooled, err = own.Tests(ctx, d.kind); err == nil && d.Outcome.IsBinary() {
 		m.widen(*m)

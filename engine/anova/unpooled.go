@@ -21,7 +21,7 @@ type Unpooled struct {
 
 // Unpool estimates each group's variance from its own residuals. A group
 // that shows too little of it, being two people or all alike, keeps the pooled estimate.
-func (m *Model) Unpool() *Unpooled {
+func (m *Model) Unpool(ctx context.Context) (*Unpooled, error) {
 	u, repeats := &Unpooled{Model: m, dfs: make([]float64, len(m.layout))}, m.Within.Cells()
 	for cell, pure := range m.reduced.pure {
 		u.covariances, u.dfs[cell] = append(u.covariances, newSquare(repeats)), m.reduced.sizes[cell]
@@ -29,6 +29,9 @@ func (m *Model) Unpool() *Unpooled {
 	}
 	weights, residual := m.cellWeights(), make([]float64, repeats)
 	for i, cell := range m.reduced.cells {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		z := m.columns(i, make([]float64, len(m.multipliers)))
 		m.factor.whiten(z)
 		u.whitened, u.dfs[cell] = append(u.whitened, z), u.dfs[cell]-floats.Dot(z, z)
@@ -42,7 +45,7 @@ func (m *Model) Unpool() *Unpooled {
 		u.covariances[cell] = newSquare(repeats)
 		u.covariances[cell].addScaled(1/u.dfs[cell], own)
 	}
-	return u
+	return u, nil
 }
 
 // Estimate is the Model's, with each group's own variance and Satterthwaite's degrees of freedom.
@@ -72,6 +75,9 @@ func (u *Unpooled) Tests(ctx context.Context, kind SumOfSquares) (map[Term]stats
 	strata := u.strata()
 	traces, likeness := make([][]float64, len(strata)), make([]square, len(strata))
 	for i, s := range strata {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		traces[i], likeness[i] = u.contrasted(s)
 	}
 	tests := map[Term]stats.Test{}

@@ -111,15 +111,6 @@ func Bootstrap(ctx context.Context, n, resamples int, seed uint64, statistic fun
 	return replicates, err
 }
 
-// PercentileInterval returns a statistic of n units with the middle 95% of its sorted replicates.
-func PercentileInterval(value float64, replicates []float64, n int) Estimate {
-	if len(replicates) == 0 {
-		return Estimate{value, math.NaN(), math.NaN(), n}
-	}
-	outside := max(0, (len(replicates)+1)/40-1)
-	return Estimate{value, replicates[outside], replicates[len(replicates)-1-outside], n}
-}
-
 // BootstrapMean is Mean with the studentised bootstrap in place of Student's
 // distribution: |t| of the centred values' resamples gives both p and the interval.
 func BootstrapMean(ctx context.Context, values []float64, resamples int, seed uint64) (TTest, error) {
