@@ -15,6 +15,7 @@ func main() {
 	// Never touched, this takes no memory. It spares a short command the garbage
 	// collections that Go would run at 4, 8, 16 and 32 MB.
 	heapFloor := make([]byte, 24<<20)
-	defer runtime.KeepAlive(heapFloor)
-	os.Exit(cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, tui.Start))
+	status := cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, tui.Start)
+	runtime.KeepAlive(heapFloor)
+	os.Exit(status)
 }

@@ -65,7 +65,7 @@ func guarded(do func(worker, piece int) error, worker, piece int) (err error) {
 	return do(worker, piece)
 }
 
-// Recover, deferred, turns a panic into an error, so that a fault in umeval does
+// Recover turns a panic into an error when deferred, so that a fault in umeval does
 // not take the user's settings and terminal with it.
 func Recover(err *error) {
 	if fault := recover(); fault != nil {

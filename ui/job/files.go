@@ -171,18 +171,18 @@ func (in *Files) open(path string) (file io.ReadCloser, stamp string, err error)
 		return io.NopCloser(in.stdin), "", nil
 	}
 	info, err := os.Stat(path)
-	if err == nil && info.IsDir() {
-		return nil, "", source.Errorf(path, 0, "this is a folder; name a file in it")
-	} else if err == nil && info.Size() > source.MaxBytes {
-		return nil, "", source.Errorf(path, 0, "the file is past the limit of 8 GiB; split it")
-	} else if err == nil {
-		stamp = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		file, err = os.Open(path)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, "", source.Errorf(path, 0, "there is no such file; check the name and the folder")
+	case err != nil:
+		return nil, "", err
+	case info.IsDir():
+		return nil, "", source.Errorf(path, 0, "this is a folder; name a file in it")
+	case info.Size() > source.MaxBytes:
+		return nil, "", source.Errorf(path, 0, "the file is past the limit of 8 GiB; split it")
 	}
-	return file, stamp, err
+	file, err = os.Open(path)
+	return file, fmt.Sprint(info.Size(), info.ModTime().UnixNano()), err
 }
 
 // record returns the files opened so far and their readers' notes, in a fixed order.
