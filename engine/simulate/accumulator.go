@@ -1,6 +1,8 @@
 package simulate
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/umeval/umeval/engine/text"
@@ -17,6 +19,10 @@ type accumulator struct {
 	// to pass each rating on to the items that share its terms than to score all anew.
 	byItem  []float64  // each item's product with the sum, less the pending additions
 	pending []addition // more than maxPending means that byItem is given up for this visit
+
+	// The items scored since the sum last changed, as it does not with a neutral rating.
+	scored []int32
+	dots   []float64
 }
 
 type addition struct {
@@ -32,7 +38,7 @@ func newAccumulator(w *World) accumulator {
 
 // add adds a multiple of a unit item, and returns the item's product with the sum before.
 func (a *accumulator) add(item text.Vector, multiple float64, p *products) (overlap float64) {
-	overlap = item.DotAndAdd(a.sum, multiple)
+	overlap, a.scored = item.DotAndAdd(a.sum, multiple), a.scored[:0]
 	a.square += multiple * (2*overlap + multiple)
 	for i := range p {
 		a.products[i] += multiple * p[i]
@@ -48,10 +54,14 @@ func (a *accumulator) score(items []int32, multiple float64, scores []float64) {
 	if a.square == 0 && len(a.pending) == 0 { // nothing has been added
 		return
 	}
-	if len(a.pending) > maxPending || len(items) < len(a.byItem)/2 {
-		for i, item := range items {
-			scores[i] += multiple * a.world.Space.Vectors[item].Dot(a.sum)
+	if len(a.pending) > maxPending || len(a.pending) > 0 && len(items) < len(a.byItem)/2 {
+		if !slices.Equal(items, a.scored) {
+			a.scored, a.dots = append(a.scored[:0], items...), a.dots[:0]
+			for _, item := range items {
+				a.dots = append(a.dots, a.world.Space.Vectors[item].Dot(a.sum))
+			}
 		}
+		floats.AddScaled(scores, multiple, a.dots)
 		return
 	}
 	for _, added := range a.pending {
@@ -72,7 +82,7 @@ func (a *accumulator) scale(by float64) {
 	for i := range a.pending {
 		a.pending[i].multiple *= by
 	}
-	a.square *= by * by
+	a.square, a.scored = a.square*by*by, a.scored[:0]
 }
 
 func (a *accumulator) reset() {
