@@ -51,9 +51,6 @@ func (a *accumulator) add(item text.Vector, multiple float64, p *products) (over
 
 // score adds to each score a multiple of its item's product with the sum.
 func (a *accumulator) score(items []int32, multiple float64, scores []float64) {
-	if a.square == 0 && len(a.pending) == 0 { // nothing has been added
-		return
-	}
 	if len(a.pending) > maxPending || len(a.pending) > 0 && len(items) < len(a.byItem)/2 {
 		if !slices.Equal(items, a.scored) {
 			a.scored, a.dots = append(a.scored[:0], items...), a.dots[:0]
