@@ -215,6 +215,9 @@ func (b *builder) note(line int, format string, args ...any) {
 // clean trims a cell. It also drops the apostrophe that
 // keeps a spreadsheet from running a cell as a formula, as umeval's own CSV has.
 func clean(cell string) string {
+	if cell != "" && cell[0]-'(' <= '~'-'(' && cell[len(cell)-1]-'(' <= '~'-'(' { // plain ASCII at both ends, as a rule
+		return cell
+	}
 	cell = strings.TrimSpace(cell)
 	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte("=+-@", cell[1]) >= 0 {
 		return cell[1:]

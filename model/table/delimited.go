@@ -5,7 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"unicode/utf8"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -41,8 +41,11 @@ func Read(r io.Reader, name string, options Options) (*Table, error) {
 }
 
 func split(data []byte, delimiter rune, lazyQuotes bool, name string, options Options) (*Table, error) {
-	reader := newReader(data, delimiter, lazyQuotes)
 	b := builder{table: Table{Name: name, decimal: options.Decimal}, sizeHint: len(data), rowsHint: bytes.Count(data, []byte{'\n'})}
+	if bytes.IndexByte(data, '"') < 0 {
+		return b.build(unquotedRecords(data, byte(delimiter)))
+	}
+	reader := newReader(data, delimiter, lazyQuotes)
 	return b.build(func() (record, error) {
 		cells, err := reader.Read()
 		if err != nil {
@@ -51,6 +54,26 @@ func split(data []byte, delimiter rune, lazyQuotes bool, name string, options Op
 		line, _ := reader.FieldPos(0)
 		return record{cells, line}, nil
 	})
+}
+
+// unquotedRecords cuts text that has no quotes at each delimiter, which is faster than a CSV reader.
+func unquotedRecords(data []byte, delimiter byte) func() (record, error) {
+	var r record
+	return func() (record, error) {
+		if len(data) == 0 {
+			return record{}, io.EOF
+		}
+		var raw []byte
+		raw, data, _ = bytes.Cut(data, []byte{'\n'})
+		line, cells, from := string(raw), r.cells[:0], 0
+		for i := range len(line) {
+			if line[i] == delimiter {
+				cells, from = append(cells, line[from:i]), i+1
+			}
+		}
+		r = record{append(cells, line[from:]), r.line + 1}
+		return r, nil
+	}
 }
 
 func newReader(data []byte, delimiter rune, lazyQuotes bool) *csv.Reader {
@@ -65,9 +88,8 @@ func newReader(data []byte, delimiter rune, lazyQuotes bool) *csv.Reader {
 // else chooses the one that gives most of the opening rows one width.
 func findDelimiter(data []byte) (rune, []byte) {
 	firstLine, _, _ := bytes.Cut(data, []byte{'\n'})
-	if declared, ok := bytes.CutPrefix(bytes.Trim(firstLine, "\"\r"), []byte("sep=")); ok && len(declared) > 0 {
-		delimiter, _ := utf8.DecodeRune(declared)
-		return delimiter, data[len(firstLine):]
+	if declared, ok := bytes.CutPrefix(bytes.Trim(firstLine, "\"\r"), []byte("sep=")); ok && len(declared) > 0 && strings.IndexByte(",;\t|: ", declared[0]) >= 0 {
+		return rune(declared[0]), data[len(firstLine):]
 	}
 	best, bestAgreement := ',', 0
 	for _, delimiter := range "\t;," {
