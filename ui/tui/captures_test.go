@@ -4,6 +4,7 @@ import (
 	"flag"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -16,6 +17,9 @@ var update = flag.Bool("update-captures", false, "rewrite the screens in the man
 var capture = regexp.MustCompile("<!-- screen:(.*) -->\n(?s:```text\n.*?```\n)?")
 
 func TestTheManualShowsTrueScreens(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("fused multiply-adds can move a dot")
+	}
 	pages, err := filepath.Glob("../../docs/*.md")
 	reference.Must(t, err)
 	for _, path := range append(pages, "../../README.md") {
