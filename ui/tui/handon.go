@@ -9,28 +9,45 @@ import (
 	"strings"
 
 	"github.com/umeval/umeval/ui/export"
+	"github.com/umeval/umeval/ui/job"
+	"github.com/umeval/umeval/ui/widget"
 )
 
-// handOn opens what one job made as another's input, and reports whether it did.
-// It goes through a new file, so that a saved study and the command line can name it.
-func (f *frame) handOn(write func(io.Writer) error, file, jobName, field string) bool {
+// handOn opens what one job made as another's input, and then lets adjust finish
+// that job's tab. It asks first if that would replace settings that the user gave.
+func (f *frame) handOn(write func(io.Writer) error, file, jobName, field string, adjust func(*tab)) {
 	if write == nil {
 		f.fail(errors.New("there is no finished result to open; wait for the run, or correct its settings"))
-		return false
+		return
 	}
+	task := f.workspace.Task(jobName)
+	open := func() {
+		if path := unusedName(file); f.wrote(path, export.WriteFile(path, write)) { // so that a saved study can name it
+			t := f.show(jobName)
+			for _, stale := range task.Setup().Fields() { // those were for another file
+				task.Reset(stale.Name)
+			}
+			t.set(field, path)
+			adjust(t)
+			t.handed = task.Command()
+		}
+	}
+	for t := range f.allTabs() {
+		if t.task == task && (task.Command() == t.handed || task.Command() == job.NewTask(task.Spec).Command()) {
+			open()
+			return
+		}
+	}
+	f.dialog = widget.NewQuestion("Open in "+jobName, "This replaces the settings that "+jobName+" has now. Go on?", widget.On("y", "replace them", open))
+}
+
+// unusedName numbers a file's name until no file has it.
+func unusedName(file string) string {
 	path, ending := file, filepath.Ext(file)
 	for n := 2; exists(path); n++ {
 		path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(file, ending), n, ending)
 	}
-	if !f.wrote(path, export.WriteFile(path, write)) {
-		return false
-	}
-	t := f.show(jobName)
-	for _, stale := range t.task.Setup().Fields() { // those were for another file
-		t.task.Reset(stale.Name)
-	}
-	t.set(field, path)
-	return true
+	return path
 }
 
 // attachment returns what writes one of the result's files, or nil if it has none or is from earlier settings.

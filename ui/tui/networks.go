@@ -36,9 +36,7 @@ func networksTab(f *frame, jobName, opensOn, about string) *tab {
 	if jobName != "bn query" {
 		t.actions = func() []widget.Action {
 			return []widget.Action{widget.On("U", "query it", func() {
-				if f.handOn(t.attachment("save"), "learned.bif", "bn query", "network") {
-					f.tab().showing, f.tab().onForm = "network", false
-				}
+				f.handOn(t.attachment("save"), "learned.bif", "bn query", "network", func(query *tab) { query.showing, query.onForm = "network", false })
 			})}
 		}
 	}

@@ -92,6 +92,6 @@ func TestOneKeyQueriesALearnedNetwork(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := start(t).on("bn learn").press("U").shows("Wrote learned.bif", "With no evidence", "+►")
 	s.press("enter").shows("TimePressure=no adds").press("c").shows("bn query", "learned.bif").press("esc")
-	s.on("bn structure").press("U").shows("Wrote learned-2.bif", "With no evidence")
+	s.on("bn structure").press("U").shows("replaces the settings").press("y").shows("Wrote learned-2.bif", "With no evidence")
 	s.on("bn learn").set("data", "absent.csv").press("U").shows("there is no finished result")
 }

@@ -20,14 +20,14 @@ func simulatePane(f *frame) *pane {
 		}
 		return []widget.Action{widget.On("U", "simulate with them", func() {
 			catalogue := avatars.value("catalogue")
-			if f.handOn(avatars.attachment("rules"), "covering.csv", "simulate", "avatars") {
+			f.handOn(avatars.attachment("rules"), "covering.csv", "simulate", "avatars", func(t *tab) {
 				t.set("catalogue", catalogue)
 				for _, column := range []string{"id", "title", "text"} {
 					if names, given := avatars.task.Given(column); given {
 						t.set(column, names...)
 					}
 				}
-			}
+			})
 		})}
 	}
 	return &pane{name: "Simulate", tabs: []*tab{t, avatars}}

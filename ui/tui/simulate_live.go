@@ -74,7 +74,7 @@ func (s *simulateLive) Actions() []widget.Action {
 		widget.On("n", "new seed", s.tab.nextSeed).Minor(),
 		widget.On("d", "log or linear steps", func() { s.linear = !s.linear }).Minor(),
 		widget.On("U", "open this step's users in Metrics", func() {
-			s.tab.frame.handOn(s.summary.UsersTable(s.summary.Steps[s.At]).WriteCSV, "simulated-users.csv", "users", "data")
+			s.tab.frame.handOn(s.summary.UsersTable(s.summary.Steps[s.At]).WriteCSV, "simulated-users.csv", "users", "data", func(*tab) {})
 		}).Minor(),
 	})
 }

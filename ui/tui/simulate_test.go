@@ -35,6 +35,12 @@ func TestOneKeyOpensTheAvatarsInMetrics(t *testing.T) {
 	reference.Contains(t, read(t, "simulated-users.csv"), "precious")
 }
 
+func TestOpeningInMetricsAsksBeforeReplacingItsSettings(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := start(t).on("users").set("where", "recall<0.9").press("2", "U").shows("replaces the settings")
+	s.press("esc", "3", "c").shows("recall").press("esc", "2", "U", "y").shows("18 users").press("2", "U").shows("Wrote simulated-users-2.csv")
+}
+
 func TestTheExampleIsNeverMixedWithOwnFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "items.csv", "id,text\n1,old ship\n2,old temple\n")

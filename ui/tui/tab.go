@@ -27,6 +27,7 @@ type tab struct {
 	runner  widget.Runner
 	screens []screen
 	behind  map[screen]bool // not yet shown the latest Outcome, which can wait until they are looked at
+	handed  string          // the command as handOn left it, which is nothing of the user's to lose
 	opening bool            // the run is the first on a file just chosen
 	due     bool            // the settings have changed since the last run began
 }
