@@ -1,4 +1,4 @@
-package main
+package cli_test
 
 import (
 	"context"
@@ -22,7 +22,7 @@ import (
 func manual(t *testing.T) map[string]string {
 	t.Helper()
 	pages := map[string]string{}
-	reference.Must(t, filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+	reference.Must(t, filepath.WalkDir(filepath.Join("..", ".."), func(path string, _ fs.DirEntry, err error) error {
 		if err == nil && filepath.Ext(path) == ".md" {
 			var text []byte
 			text, err = os.ReadFile(path)
