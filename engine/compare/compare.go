@@ -175,7 +175,7 @@ func Two(ctx context.Context, a, b System, c Config) (Pair, error) {
 	x, y := stats.CompletePairs(a.Values, b.Values)
 	differences := stats.Differences(x, y)
 	test, err := stats.Mean(differences), ctx.Err()
-	pair := Pair{A: a.Name, B: b.Name, MeanA: mean(x), MeanB: mean(y), Lean: test.Value, Effect: test.T / math.Sqrt(float64(test.N))}
+	pair := Pair{A: a.Name, B: b.Name, MeanA: stats.Average(x), MeanB: stats.Average(y), Lean: test.Value, Effect: test.T / math.Sqrt(float64(test.N))}
 	switch {
 	case test.N < 2:
 		test.P = math.NaN()
@@ -197,14 +197,6 @@ func Two(ctx context.Context, a, b System, c Config) (Pair, error) {
 	}
 	pair.Ties = len(differences) - pair.Wins - pair.Losses
 	return pair, err
-}
-
-func mean(values []float64) float64 {
-	sum := 0.0
-	for _, x := range values {
-		sum += x
-	}
-	return sum / float64(len(values))
 }
 
 // Needed returns how many units a paired t test needs to find an effect of the pair's

@@ -84,7 +84,7 @@ func history(w *World, c Config, index int) (cases []Case, trip int) {
 	}
 	g := w.weighting(w.defaultRule())
 	if values = stats.Present(values); g.ownMean && len(values) > 0 && slices.Min(values) < slices.Max(values) {
-		g.centre = floats.Sum(values) / float64(len(values))
+		g.centre = stats.Average(values)
 	}
 	cases = make([]Case, len(ratings))
 	for i, r := range ratings {

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"github.com/umeval/umeval/engine/analysis"
 	"github.com/umeval/umeval/ui/jobs"
 	"github.com/umeval/umeval/ui/widget"
@@ -22,14 +20,10 @@ func analyzeTab(f *frame) *tab {
 		}
 		return []widget.Action{
 			widget.On("B", "better", func() {
-				t.set("better", string(analyzeAfter([]analysis.Direction{analysis.Higher, analysis.Lower}, r.Config.Better)))
+				t.set("better", string(after([]analysis.Direction{analysis.Higher, analysis.Lower}, r.Config.Better)))
 			}),
-			widget.On("a", "against", func() { t.set("control", analyzeAfter(r.Factor().Levels, r.Factor().Levels[r.Control])) }),
+			widget.On("a", "against", func() { t.set("control", after(r.Factor().Levels, r.Factor().Levels[r.Control])) }),
 		}
 	}
 	return t
-}
-
-func analyzeAfter[T comparable](choices []T, current T) T {
-	return choices[(slices.Index(choices, current)+1)%len(choices)]
 }

@@ -1,10 +1,7 @@
 package tui
 
 import (
-	"slices"
-
 	"github.com/umeval/umeval/engine/measure"
-	"github.com/umeval/umeval/model/peruser"
 	"github.com/umeval/umeval/ui/jobs"
 	"github.com/umeval/umeval/ui/view"
 	"github.com/umeval/umeval/ui/widget"
@@ -25,8 +22,8 @@ func usersTab(f *frame) *tab {
 		var actions []widget.Action
 		if ready && t.screen().Name() == "scatter" {
 			actions = append(actions,
-				widget.On("M", "across", func() { t.set("x", usersNextMeasure(result.Study, result.X.Name)) }),
-				widget.On("m", "up", func() { t.set("y", usersNextMeasure(result.Study, result.Y.Name)) }))
+				widget.On("M", "across", func() { t.set("x", after(result.Study.Names(), result.X.Name)) }),
+				widget.On("m", "up", func() { t.set("y", after(result.Study.Names(), result.Y.Name)) }))
 		}
 		if t.task.Setup().IsExample {
 			actions = append(actions, widget.On("E", "other example", func() { usersOtherExample(t) }))
@@ -34,11 +31,6 @@ func usersTab(f *frame) *tab {
 		return actions
 	}
 	return t
-}
-
-func usersNextMeasure(s *peruser.Study, current string) string {
-	names := s.Names()
-	return names[(slices.Index(names, current)+1)%len(names)]
 }
 
 // usersOtherExample turns between the published table and the invented log, whose measures differ.

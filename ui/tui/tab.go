@@ -41,6 +41,11 @@ func (f *frame) newTab(jobName string) *tab {
 // set changes a setting as the form would, which runs the job again.
 func (t *tab) set(name string, values ...string) { t.form.Set(name, values...) }
 
+// after returns the choice that follows the current one, for a key that turns through them.
+func after[T comparable](choices []T, current T) T {
+	return choices[(slices.Index(choices, current)+1)%len(choices)]
+}
+
 // value returns a setting as it stands.
 func (t *tab) value(name string) string {
 	field, _ := t.task.Setup().Field(name) // panes name their own jobs' fields

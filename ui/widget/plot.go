@@ -184,7 +184,13 @@ func (p *plotter) drawEstimates(s view.Series) {
 		if s.HasInterval(i) {
 			top, bottom := p.row(s.Hi[i]), p.row(s.Lo[i])
 			for y := top; y <= bottom; y++ {
-				part := cmp.Or(map[int]string{top: "┬", bottom: "┴"}[y], "│")
+				part := "│"
+				switch y {
+				case bottom:
+					part = "┴"
+				case top:
+					part = "┬"
+				}
 				p.canvas.Text(p.column(x), y, part, SeriesRole(s.Colour))
 			}
 		}
